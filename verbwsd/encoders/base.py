@@ -1,0 +1,53 @@
+"""What a sense network offers: verbs and senses as vectors in one space."""
+
+from collections.abc import Sequence
+from typing import NamedTuple, Protocol
+
+from verbwsd.inventories.base import Description, Sense
+from verbwsd.storage import Array
+
+
+class Place(NamedTuple):
+    """A word in its sentence."""
+
+    sentence: str
+    offset: int
+    before: Sequence[str] = ()  # neighbouring sentences in reading order, for a network that reads them
+    after: Sequence[str] = ()
+
+
+class FoundVerb(NamedTuple):
+    token: int
+    lemma: str
+    particles: tuple[int, ...]  # tokens
+
+
+class Reading(NamedTuple):
+    """What one pass over a sentence finds."""
+
+    words: list[str]  # normalised and in lower case
+    spans: list[tuple[int, int]]  # of each word, in the sentence as given
+    verbs: list[FoundVerb]  # main verbs only
+    vectors: Array  # one row per verb
+
+
+class SenseNetwork(Protocol):
+    """A verb's vector times a sense's vector, times `scale`, is the sense's logit. Safe to call from several threads."""
+
+    identity: str  # changes with anything that changes the vectors: weights, revision, precision
+    scale: float
+
+    def vectors(self, places: Sequence[Place]) -> Array:
+        """A unit vector for the verb at each place, whatever else is in the batch."""
+
+    def describe(self, senses: Sequence[tuple[str, Description]]) -> Array:
+        """A unit vector for each entry and description, from its synonyms and definition alone."""
+
+    def learned(self, inventory: str, senses: Sequence[Sense]) -> tuple[Array, Array]:
+        """The vectors and biases that training gave some senses of `wordnet`, `propbank` or `verbnet`."""
+
+    def definitions(self, inventory: str, senses: Sequence[Sense]) -> Array:
+        """What `describe` gives for those inventories' own descriptions, without needing their text."""
+
+    def saw(self, fingerprints: Array) -> Array:
+        """For each row of `overlap.fingerprints`, whether the weights were trained on that target's label."""

@@ -1,0 +1,1 @@
+"""Sense inventories: which senses an entry has, and what a label means."""

@@ -1,0 +1,1 @@
+"""The weights that the recipes trained, tables of ids, and their cards."""
