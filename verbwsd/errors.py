@@ -1,11 +1,26 @@
 """The errors that verbwsd raises for problems a user can fix."""
 
+import re
 from collections.abc import Iterable, Sequence
-from difflib import get_close_matches
+
+# What a terminal would obey and not show: control characters but tab and newline, and changes of writing direction.
+_CONTROL = re.compile("[\0-\x08\x0b-\x1f\x7f-\x9f\u202a-\u202e\u2066-\u2069]")
+
+
+def printable(text: str) -> str:
+    r"""The text with its control characters escaped.
+
+    >>> print(printable("runs\x1b[2J"))
+    runs\x1b[2J
+    """
+    return _CONTROL.sub(lambda control: ascii(control[0])[1:-1], text)
 
 
 class VerbWSDError(Exception):
     """Base class; the message names the file, the place and the cause."""
+
+    def __str__(self) -> str:
+        return printable(super().__str__())  # Messages quote users' files.
 
 
 class InputError(VerbWSDError, ValueError):
@@ -21,6 +36,8 @@ class ResourceError(VerbWSDError):
 
 
 def unknown_name(kind: str, name: str, known: Iterable[str]) -> InputError:
+    from difflib import get_close_matches
+
     choices = sorted(known)
     close = get_close_matches(name, choices, n=1)
     hint = f" Did you mean {close[0]!r}?" if close else ""

@@ -6,7 +6,7 @@ import logging
 import os
 import sys
 
-from verbwsd.errors import VerbWSDError
+from verbwsd.errors import VerbWSDError, printable
 
 
 def main() -> None:
@@ -28,4 +28,4 @@ def main() -> None:
         os.dup2(os.open(os.devnull, os.O_WRONLY), sys.stdout.fileno())
         sys.exit(141)
     except OSError as error:
-        sys.exit(f"Error: {error.filename}: {error.strerror}" if error.filename else f"Error: {error}")
+        sys.exit(printable(f"Error: {error.filename}: {error.strerror}" if error.filename else f"Error: {error}"))

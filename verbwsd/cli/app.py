@@ -35,20 +35,24 @@ def _root(
 def command(function: Callable[..., None]) -> Callable[..., None]:
     """Register a command. A parameter whose type is a dataclass stands for all of that class's options."""
     own = inspect.signature(function).parameters
-    sets: dict[str, Any] = {name: each.annotation for name, each in own.items() if is_dataclass(each.annotation)}
+    sets: dict[str, Any] = {name: own[name].annotation for name in own if is_dataclass(own[name].annotation)}
     members = {name: inspect.signature(kind).parameters for name, kind in sets.items()}
 
     @wraps(function)
     def run(**values: Any) -> None:
-        bundled = {
-            name: kind(**{member: values.pop(member) for member in members[name]}) for name, kind in sets.items()
-        }
-        function(**values, **bundled)
+        from verbwsd.storage import one_command
+
+        with one_command():
+            bundled = {
+                name: kind(**{member: values.pop(member) for member in members[name]}) for name, kind in sets.items()
+            }
+            function(**values, **bundled)
 
     flat = [
-        *(each for name, each in own.items() if name not in sets),
-        *(each for some in members.values() for each in some.values()),
+        *(parameter for name, parameter in own.items() if name not in sets),
+        *(parameter for option_set in members.values() for parameter in option_set.values()),
     ]
-    run.__signature__ = inspect.Signature([each.replace(kind=each.KEYWORD_ONLY) for each in flat])  # type: ignore[attr-defined]
-    run.__annotations__ = {each.name: each.annotation for each in flat}
+    keyword_only = [parameter.replace(kind=parameter.KEYWORD_ONLY) for parameter in flat]
+    run.__signature__ = inspect.Signature(keyword_only)  # type: ignore[attr-defined]
+    run.__annotations__ = {parameter.name: parameter.annotation for parameter in flat}
     return app.command()(run)

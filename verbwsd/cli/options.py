@@ -1,6 +1,5 @@
 """The options that several commands share."""
 
-import os
 import sys
 from collections.abc import Iterable
 from contextlib import nullcontext
@@ -92,22 +91,21 @@ class Showing:
     def show(self, result: dict[str, Any]) -> None:
         from verbwsd.reports import text_formats, writing
 
-        if self.as_json:
-            sys.stdout.write(writing.as_json(result))
-        else:
-            text_formats.print_tables(writing.tables_of(result))
-        for path in self.report or ():
-            writing.write_report(result, path)
+        try:  # Reports come first, since stdout may be a pipe that closes; one that fails does not cost the result.
+            for path in self.report or ():
+                writing.write_report(result, path)
+        finally:
+            if self.as_json:
+                sys.stdout.write(writing.as_json(result))
+            else:
+                text_formats.print_tables(writing.tables_of(result))
 
 
 def check_output(path: Path | None) -> None:
     """Before any long work: the output must not be a file that the same command reads."""
-    if path and path.is_dir():
-        raise InputError(f"{path}: is a folder; name a file")
-    if path and path.is_file():
-        words = [word.removeprefix("-o") if word.startswith("-o") else word.rpartition("=")[2] for word in sys.argv[1:]]
-        if sum(os.path.isfile(word) and path.samefile(word) for word in words) > 1:
-            raise InputError(f"{path}: is also an input; name another file for the output")
+    from verbwsd import storage
+
+    storage.check_output(path)
 
 
 def write_output(path: Path | None, pieces: Iterable[bytes]) -> None:
