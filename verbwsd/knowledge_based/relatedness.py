@@ -10,7 +10,7 @@ from scipy import sparse
 
 from verbwsd.features.topical import topic_words
 from verbwsd.lexicon import vectors, wordnet
-from verbwsd.lexicon.tables import position, sorted_hashes
+from verbwsd.lexicon.lookup import position, sorted_hashes
 from verbwsd.lexicon.wordnet_files import FILES
 from verbwsd.progress import track
 from verbwsd.storage import Array, Bundle, built_once

@@ -10,7 +10,7 @@ from functools import cached_property
 import numpy as np
 
 from verbwsd.features.table import FeatureTable
-from verbwsd.lexicon.tables import position
+from verbwsd.lexicon.lookup import position
 from verbwsd.storage import Array
 
 UNSEEN = -1  # the head of text that is not in SemCor, which all heads score together

@@ -15,7 +15,7 @@ from verbwsd.learning.sense_views import describe_senses
 from verbwsd.learning.settings import Settings, choose_settings
 from verbwsd.lexicon import wordnet
 from verbwsd.lexicon.glosses import example_instances
-from verbwsd.lexicon.tables import sorted_hashes
+from verbwsd.lexicon.lookup import sorted_hashes
 from verbwsd.parallel import Runtime
 from verbwsd.parsing import encoder
 from verbwsd.progress import log

@@ -20,9 +20,15 @@ def key_lemma(key: str) -> str:
 
 
 def normal_label(label: str) -> str:
-    """Sense keys have no letter case; every other label stays as typed."""
+    """Sense keys have no letter case, and a satellite is %5 where UFSAC writes %3. Other labels stay as typed.
+
+    >>> normal_label("Scrumptious%3:00:00:tasty:00"), normal_label("Manage")
+    ('scrumptious%5:00:00:tasty:00', 'Manage')
+    """
     label = label.strip()
-    return label.lower() if is_sense_key(label) else label
+    if not is_sense_key(label):
+        return label
+    return label.lower() if label.endswith("::") else label.lower().replace("%3:", "%5:")
 
 
 def split_labels(cell: str) -> tuple[str, ...]:

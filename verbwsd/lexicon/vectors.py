@@ -5,7 +5,7 @@ from functools import cache, lru_cache
 
 import numpy as np
 
-from verbwsd.lexicon.tables import position, sorted_hashes
+from verbwsd.lexicon.lookup import position, sorted_hashes
 from verbwsd.lexicon.wordnet import WORDS_REMEMBERED
 from verbwsd.resources import spacy_models
 from verbwsd.storage import Array, Bundle, built_once

@@ -6,7 +6,7 @@ from collections.abc import Iterator
 from pathlib import Path
 from typing import Any
 
-from verbwsd.lexicon.tables import compile_table
+from verbwsd.lexicon.lookup import compile_lookup
 from verbwsd.storage import Bundle
 
 FILES = {"n": "noun", "v": "verb", "a": "adj", "r": "adv"}
@@ -38,11 +38,11 @@ def compile_wordnet(folder: Path) -> Bundle:
         multiwords[lemma.partition("_")[0]].append(lemma)
     version = re.search(r"WordNet (\d[\d.]*) Copyright", (folder / "data.adv").read_text("latin-1"))
     return {"version": version[1] if version else "unknown"}, {
-        **compile_table("senses", senses),
-        **compile_table("synsets", synsets),
-        **compile_table("irregular", irregular),
-        **compile_table("multiwords", multiwords),
-        **compile_table("ids", {pos: [each for each in synsets if each[0] == pos] for pos in FILES}),
+        **compile_lookup("senses", senses),
+        **compile_lookup("synsets", synsets),
+        **compile_lookup("irregular", irregular),
+        **compile_lookup("multiwords", multiwords),
+        **compile_lookup("ids", {pos: [each for each in synsets if each[0] == pos] for pos in FILES}),
     }
 
 

@@ -31,7 +31,7 @@ def position(hashes: Array, key: str) -> int | None:
     return at if at < len(view) and view[at] == wanted else None
 
 
-def compile_table(name: str, entries: Mapping[str, Any]) -> dict[str, Array]:
+def compile_lookup(name: str, entries: Mapping[str, Any]) -> dict[str, Array]:
     hashes, order = sorted_hashes(entries)
     values = [json.dumps(value, separators=(",", ":")).encode() for value in entries.values()]
     values = [values[at] for at in order]
@@ -42,8 +42,8 @@ def compile_table(name: str, entries: Mapping[str, Any]) -> dict[str, Array]:
     }
 
 
-class Table:
-    """A mapping from strings to JSON values, as `compile_table` wrote it."""
+class Lookup:
+    """A mapping from strings to JSON values, as `compile_lookup` wrote it."""
 
     def __init__(self, name: str, arrays: Mapping[str, Array]) -> None:
         self._hashes = arrays[f"{name}_hashes"]
