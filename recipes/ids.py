@@ -10,7 +10,6 @@ import hashlib
 import json
 import re
 import sys
-import tarfile
 from collections import Counter, defaultdict
 from collections.abc import Iterable, Mapping
 from pathlib import Path
@@ -18,6 +17,7 @@ from typing import Any
 
 from verbwsd.instances import head_word
 from verbwsd.inventories.frame_files import Roleset, VerbClass, rolesets, verb_classes
+from verbwsd.inventories.frame_texts import xml_files
 from verbwsd.lexicon.lookup import Lookup, compile_lookup
 from verbwsd.lexicon.morphology import stem_endings
 from verbwsd.lexicon.shipped import FOLDER
@@ -31,9 +31,7 @@ SHA256 = {
     "oewn/ili-map-pwn30.tab.gz": "f0c383e9c5316128514c1de6cdcc91758c0d801efddf044a623e0a7143f58675",
     "oewn/ili-map-pwn31.tab.gz": "569de970dc3820d8c9cba792946edba210af00b2ba51cc36632cf70a9a29af87",
     "oewn/wn30_verbs_to_oewn.tsv.gz": "8266949971d97d53d17fd809a3c694edaac28d05eb6566d65e2b20e375fd53c6",
-    "propbank/frames.tar.gz": "28d132ff45c7488ad0f0386559df8b2bdf09f2525b0138c6b617fb553dc31300",
     "propbank/ewt.train.jsonl.gz": "3f01cbbce907616ff248178799b08ce70446f7c9c0c3a78ed7e5add38c924940",
-    "verbnet/verbnet3.4.tar.gz": "d367682d649c703c5c34aebcb67af8eb6795422bdc3a7a42132da74d681a891b",
 }
 Counts = dict[str, dict[str, int]]  # by entry, then by id, commonest first
 Senses = Mapping[str, list[list[Any]]]  # each WordNet verb's keys, synsets and counts
@@ -47,8 +45,8 @@ def main(data: Path, wordnet31: Path) -> None:
             sys.exit(f"{path}: is not the pinned {name}")
 
     keys = {row[0]: row[1] for row in rows(paths["wordnet 3.0"])}
-    frames = list(rolesets(xml_files(paths["propbank/frames.tar.gz"])))
-    classes = {found.id: found for found in verb_classes(xml_files(paths["verbnet/verbnet3.4.tar.gz"]))}
+    frames = list(rolesets(xml_files("PropBank", data / "propbank/frames.tar.gz")))
+    classes = {found.id: found for found in verb_classes(xml_files("VerbNet", data / "verbnet/verbnet3.4.tar.gz"))}
     with gzip.open(paths["propbank/ewt.train.jsonl.gz"], "rt", encoding="utf-8") as lines:
         uses = Counter((row["lemma"], row["senses"][0]) for row in map(json.loads, lines) if row["upos"] == "VERB")
     senses = write_wordnet(folder, sorted({key.partition("%")[0] for key in keys if "%2:" in key}), uses)
@@ -65,16 +63,6 @@ def main(data: Path, wordnet31: Path) -> None:
 def rows(path: Path, separator: str | None = None) -> list[list[str]]:
     content = gzip.decompress(path.read_bytes()) if path.suffix == ".gz" else path.read_bytes()
     return [line.split(separator) for line in content.decode().splitlines() if line.strip()]
-
-
-def xml_files(path: Path) -> list[bytes]:
-    with tarfile.open(path) as archive:
-        files = {
-            member.name: content.read()
-            for member in archive
-            if member.name.endswith(".xml") and (content := archive.extractfile(member))
-        }
-    return [files[name] for name in sorted(files)]
 
 
 def write(source: str, **tables: Mapping[str, Any]) -> None:

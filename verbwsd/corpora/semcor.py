@@ -1,5 +1,6 @@
-"""SemCor, in the XML form that NLTK distributes."""
+"""SemCor, as Princeton's SGML or in the XML form that NLTK distributes."""
 
+import re
 from pathlib import Path
 
 from verbwsd.corpora.markup import elements
@@ -14,10 +15,21 @@ _GENRES = {
 }  # fmt: skip
 
 
+def _as_xml(text: str) -> str:
+    """Princeton leaves attribute values unquoted and ampersands bare."""
+    if not re.search(r"<s snum=\d", text):
+        return text
+
+    def quoted(tag: re.Match[str]) -> str:
+        return re.sub(r'=(?:"([^"]*)"|([^\s>]*))', r'="\1\2"', tag[0])
+
+    return re.sub(r"&(?!amp;|lt;|gt;|#\d+;)", "&amp;", re.sub(r"<\w+\s[^<>]*>", quoted, text))
+
+
 def read(path: Path, text: str, options: ReadOptions) -> list[Instance]:
-    document = path.stem
+    document = path.name.partition(".")[0] if path.name.startswith("br-") else path.stem
     sentences = []
-    for number, element in enumerate(elements(path, text, "s"), 1):
+    for number, element in enumerate(elements(path, _as_xml(text), "s"), 1):
         sentences.append(sentence := TaggedSentence())
         for word in element:
             sentence.add(word.text or "")

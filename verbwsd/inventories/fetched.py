@@ -21,7 +21,7 @@ def tried_once(what: str, fetch: Callable[[], T]) -> Callable[[], T | None]:
             return fetch()
         except (ResourceError, OSError) as error:
             cause = str(error).splitlines()[0].rstrip(":")
-            log.warning("%s's definitions are left empty (%s). `verbwsd setup` fetches them.", what, cause)
+            log.warning("%s's definitions are left empty: %s. Offline, see verbwsd setup --from", what, cause)
             return None
 
     def locked() -> T | None:

@@ -17,7 +17,6 @@ class Roleset(NamedTuple):
     name: str
     verbs: list[str]  # `take`, `take_off`
     idioms: list[str]  # `take_place`; some are no verbs, as `in_remission`
-    roles: list[str]
     classes: list[str]  # in VerbNet 3.4, or else in 3.3
     examples: list[Example]
 
@@ -42,8 +41,8 @@ def rolesets(files: Iterable[bytes]) -> Iterator[Roleset]:
             yield Roleset(
                 roleset.get("id"),
                 " ".join(roleset.get("name", "").split()),
-                *(_aliases(roleset, pos) for pos in "vm"),  # type: ignore[arg-type]
-                [role.get("descr", "") for role in roleset.iter("role")],
+                _aliases(roleset, "v"),
+                _aliases(roleset, "m"),
                 list(dict.fromkeys(map(str, links))),
                 list(filter(None, map(_example, roleset.iter("example")))),
             )
@@ -54,7 +53,9 @@ def _aliases(roleset: Any, pos: str) -> list[str]:
 
 
 def _example(example: Any) -> Example | None:
-    """An example's text, where its predicate is the token that `relloc` says."""
+    """An example's text, where its predicate is the token that `relloc` says, and is no noun or adjective."""
+    if re.match(r"\S+-[njl]\b", example.get("name", "")):
+        return None
     tokens, predicate = (example.findtext("text") or "").split(), example.find(".//rel")
     place = predicate.get("relloc", "").partition(" ")[0] if predicate is not None else ""
     if not place.isdigit() or tokens[int(place) : int(place) + 1] != (predicate.text or "").split()[:1]:

@@ -4,8 +4,10 @@ import re
 from collections.abc import Mapping
 
 from verbwsd.instances import head_word
-from verbwsd.inventories.base import Sense
+from verbwsd.inventories import frame_texts
+from verbwsd.inventories.base import Description, Sense
 from verbwsd.inventories.linked import LinkedInventory
+from verbwsd.lexicon.morphology import is_form_of
 
 _LOOSE = re.compile(r"(?:(.+?)(?:[.-]v)?[.-])?(\d\d?|lv)")
 
@@ -27,6 +29,21 @@ class PropBank(LinkedInventory):
         if found[1] is None:
             return len(label) == 2
         return re.sub(r"[ -]", "_", found[1]) in (name.replace("-", "_"), sense.entry, head_word(sense.entry))
+
+    def describe(self, sense: Sense) -> Description:
+        if not (texts := frame_texts.propbank_texts()):
+            return Description()
+        name, verbs, examples = texts.get(sense.id, ("light verb" if sense.id.endswith(".LV") else "", (), ()))
+        heads = {head_word(entry) for entry in (sense.entry, *verbs)}
+        return Description(
+            name,
+            tuple(verb.replace("_", " ") for verb in verbs),
+            tuple(
+                (text, start, end)
+                for text, start, end in examples
+                if any(is_form_of(text[start:end], head) for head in heads)
+            ),
+        )
 
     def other_ids(self, sense: Sense) -> Mapping[str, str]:
         return {"verbnet": classes[0]} if (classes := self.links(sense).others) else {}

@@ -51,9 +51,14 @@ def _by_name(label: str, lemma: str) -> str | None:
     """`run.v.04` is the fourth sense of "run", whatever its synset is called."""
     if not (found := _NAME.fullmatch(label)):
         return None
-    senses = wordnet.senses(normal_lemma(found["lemma"]), _POS[found["pos"]])
-    number = int(found["number"])
-    return _key_in(senses[number - 1].synset, found["member"] or lemma) if 0 < number <= len(senses) else None
+    pos, number, lemma = _POS[found["pos"]], int(found["number"]), found["member"] or lemma
+    senses = wordnet.senses(normal_lemma(found["lemma"]), pos)
+    named = senses[number - 1 : number]
+    if found["pos"] == "s":  # Newer releases of NLTK number a word's satellites apart from its other senses.
+        satellites = tuple(sense for sense in senses if "%5:" in sense.key)
+        named = tuple(sense for sense in named + satellites[number - 1 : number] if sense in satellites)
+    keys = (_key_where(sense.synset.__eq__, lemma, pos) for sense in named)
+    return next(filter(None, keys), None) or (_key_in(named[0].synset, "") if named else None)
 
 
 def _by_offset(label: str, lemma: str) -> str | None:

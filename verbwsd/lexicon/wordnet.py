@@ -11,7 +11,6 @@ from verbwsd.lexicon.keys import is_sense_key, key_lemma
 from verbwsd.lexicon.lookup import Lookup
 from verbwsd.lexicon.shipped import shipped
 from verbwsd.lexicon.wordnet_files import POS_OF_KEY, compile_wordnet
-from verbwsd.resources.nltk_data import nltk_corpus
 from verbwsd.storage import Bundle, built_once
 
 WORDS_REMEMBERED = 1 << 16  # Caches keyed by words are bounded, so that tagging runs in flat memory.
@@ -50,6 +49,8 @@ class Synset:
 
 @cache
 def _compiled() -> Bundle:
+    from verbwsd.resources.nltk_data import nltk_corpus
+
     return built_once("wordnet-1", lambda: compile_wordnet(nltk_corpus("wordnet")))
 
 

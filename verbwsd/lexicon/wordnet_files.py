@@ -1,4 +1,8 @@
-"""Compile WordNet's database files into tables. NLTK's reader takes seconds to start, in every worker."""
+"""Compile WordNet's database files into tables.
+
+NLTK's reader would give other tables: its releases number satellites differently, and it drops a single word's frames
+and the order of pointers. Saved models name their features by these synsets.
+"""
 
 import re
 from collections import defaultdict
@@ -33,16 +37,12 @@ def compile_wordnet(folder: Path) -> Bundle:
         for form, *lemmas in map(str.split, _lines(folder / f"{file}.exc")):
             irregular[f"{form}|{pos}"] += lemmas
 
-    multiwords = defaultdict(list)
-    for lemma in sorted(key[:-2] for key in senses if key.endswith("|v") and "_" in key):
-        multiwords[lemma.partition("_")[0]].append(lemma)
     version = re.search(r"WordNet (\d[\d.]*) Copyright", (folder / "data.adv").read_text("latin-1"))
     return {"version": version[1] if version else "unknown"}, {
         **compile_lookup("senses", senses),
         **compile_lookup("synsets", synsets),
         **compile_lookup("irregular", irregular),
-        **compile_lookup("multiwords", multiwords),
-        **compile_lookup("ids", {pos: [each for each in synsets if each[0] == pos] for pos in FILES}),
+        **compile_lookup("ids", {pos: [id for id in synsets if id[0] == pos] for pos in FILES}),
     }
 
 
