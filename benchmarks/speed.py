@@ -29,7 +29,7 @@ from verbwsd.features.target import sites_of
 from verbwsd.lexicon import wordnet
 from verbwsd.parsing import encoder
 from verbwsd.reports.records import sheet
-from verbwsd.resources.download import resource_folder
+from verbwsd.resources.installing import resource_folder
 from verbwsd.resources.nltk_data import nltk_corpus
 from verbwsd.resources.spacy_models import DEFAULT, spacy_pipeline
 

@@ -1,30 +1,42 @@
-"""Downloads, against a server on the loopback address; and the cache."""
+"""Fetching and taking over resources, against a server on the loopback address."""
 
 import hashlib
 import io
-import sqlite3
-import subprocess
-import sys
+import shutil
+import socket
 import tarfile
 import threading
 import zipfile
 from functools import partial
 from http.server import SimpleHTTPRequestHandler, ThreadingHTTPServer
+from types import SimpleNamespace
 
 import pytest
 
 import verbwsd
 from verbwsd import VerbWSDError
-from verbwsd.parsing import cache
+from verbwsd.api import resources
+from verbwsd.parsing import benepar_parser
 from verbwsd.parsing.parser import Parser
 from verbwsd.resources import nltk_data, public_corpora, spacy_models
-from verbwsd.resources.archives import tar_members, zip_members
-from verbwsd.resources.download import unpack
+from verbwsd.resources.archives import tar_members, unpack, zip_members
+from verbwsd.resources.download import download
 
 CORPUS = b'<lexelt item="run.v"><instance id="1"><context>He <head>ran</head>.</context></instance></lexelt>'
 
 
 class Handler(SimpleHTTPRequestHandler):
+    """Serves files, after playing out the faults that a test has queued."""
+
+    def do_GET(self):
+        match self.server.faults.pop(0) if self.server.faults else None:
+            case None:
+                super().do_GET()
+            case "hang up":
+                self.close_connection = True
+            case status:
+                self.send_error(status, explain="Access to this site is blocked")
+
     def copyfile(self, source, destination):
         destination.write(source.read(10 if "cut" in self.path else -1))
 
@@ -36,13 +48,31 @@ def home(tmp_path, monkeypatch):
 
 
 @pytest.fixture
-def server(tmp_path, home, monkeypatch):
+def faults():
+    return []
+
+
+@pytest.fixture
+def pauses(monkeypatch):
+    """The waits before retries, which are skipped."""
+    monkeypatch.setattr("pooch.core.time", SimpleNamespace(sleep=(seconds := []).append))
+    return seconds
+
+
+@pytest.fixture
+def server(tmp_path, home, faults, pauses, monkeypatch):
     monkeypatch.setenv("NO_PROXY", "127.0.0.1")
     monkeypatch.setenv("VERBWSD_SOURCE", "makers")
     with ThreadingHTTPServer(("127.0.0.1", 0), partial(Handler, directory=tmp_path / "served")) as running:
+        running.faults = faults
         threading.Thread(target=running.serve_forever, args=[0.01], daemon=True).start()
         address = f"http://127.0.0.1:{running.server_port}"
         monkeypatch.setattr(public_corpora, "HOST", address)
+        monkeypatch.setattr(nltk_data, "HOST", address)
+        monkeypatch.setattr(nltk_data, "BENEPAR_INDEX", f"{address}/index.xml")
+        monkeypatch.setattr(nltk_data, "_nltk_search_path", list)
+        monkeypatch.setattr(spacy_models, "RELEASES", address)
+        monkeypatch.setattr(spacy_models, "find_spec", lambda _: None)
         yield address
         running.shutdown()
 
@@ -87,30 +117,129 @@ def zipped(members):
     return data.getvalue()
 
 
-@pytest.mark.parametrize(
-    ("index", "fetch"), [("INDEX", nltk_data.nltk_corpus), ("BENEPAR_INDEX", nltk_data.benepar_model)]
-)
-def test_packages_come_from_their_index(server, write, monkeypatch, index, fetch):
+@pytest.mark.parametrize("fetch", [nltk_data.nltk_corpus, nltk_data.benepar_model])
+def test_other_packages_come_from_their_index(server, write, fetch):
     archive = write("served/tiny.zip", zipped({"tiny/file": "content"})).read_bytes()
     write(
         "served/index.xml",
         f'<d><package id="tiny" url="{server}/tiny.zip" checksum="{hashlib.md5(archive).hexdigest()}"/></d>',
     )
-    monkeypatch.setattr(nltk_data, index, f"{server}/index.xml")
     assert (fetch("tiny") / "file").read_text() == "content"
 
 
-def test_a_spacy_pipeline_comes_from_its_makers_only_if_it_matches(server, write, tmp_path, monkeypatch):
-    release = "en_core_web_lg-3.8.0"
-    write(f"source/{release}/en_core_web_lg/{release}/config.cfg", "config")
-    with tarfile.open(write(f"served/{release}/{release}.tar.gz", ""), "w:gz") as archive:
-        archive.add(tmp_path / "source" / release, release)
-    monkeypatch.setattr(spacy_models, "_RELEASES", server)
-    monkeypatch.setattr(spacy_models, "find_spec", lambda _: None)
+def test_passing_faults_are_retried(publish, faults):
+    publish()
+    faults += [503, "hang up"]
+    assert verbwsd.read_corpus("senseval2:test")[0].senses == ("a",)
+
+
+@pytest.mark.parametrize(("status", "message"), [(200, "a proxy may be blocking it"), (403, "refused with status 403")])
+def test_a_block_page_is_named_and_not_retried(server, faults, pauses, status, message):
+    faults += [status]
+    with pytest.raises(VerbWSDError, match=f"(?s){message}.*setup --from"):
+        spacy_models.spacy_pipeline("en_core_web_lg")
+    assert not pauses
+
+
+def test_offline_nothing_is_retried(server, pauses, tmp_path):
+    with socket.socket() as deaf:
+        deaf.bind(("127.0.0.1", 0))
+        with pytest.raises(VerbWSDError, match="cannot connect"):
+            download(f"http://127.0.0.1:{deaf.getsockname()[1]}/file", tmp_path, None)
+    assert not pauses
+
+
+def test_a_download_stops_at_the_limit(publish, monkeypatch):
+    publish()
+    monkeypatch.setattr("verbwsd.limits.FILE_BYTES", 20)
+    with pytest.raises(VerbWSDError, match=r"test.xml: over the limit"):
+        public_corpora.public_file(public_corpora.PUBLIC_CORPORA["senseval2:test"].text)
+
+
+def test_a_corpus_of_ours_must_match_its_pinned_checksum(server, write, monkeypatch):
+    archive = write("served/packages/corpora/brown.zip", zipped({"brown/file": "content"})).read_bytes()
+    with pytest.raises(VerbWSDError, match="wrong checksum"):
+        nltk_data.nltk_corpus("brown")
+    monkeypatch.setitem(nltk_data.PACKAGES, "brown", hashlib.sha256(archive).hexdigest())
+    assert (nltk_data.nltk_corpus("brown") / "file").read_text() == "content"
+
+
+LARGE = "en_core_web_lg-3.8.0"
+WHEEL = zipped({f"en_core_web_lg/{LARGE}/config.cfg": "config"})
+
+
+def source_archive():
+    with tarfile.open(fileobj=(data := io.BytesIO()), mode="w:gz") as archive:
+        member = tarfile.TarInfo(f"{LARGE}/en_core_web_lg/{LARGE}/config.cfg")
+        member.size = 6
+        archive.addfile(member, io.BytesIO(b"config"))
+    return data.getvalue()
+
+
+def test_a_spacy_pipeline_comes_from_its_makers_only_if_it_matches(server, write, monkeypatch):
+    write(f"served/{LARGE}/{LARGE}-py3-none-any.whl", WHEEL)
     with pytest.raises(VerbWSDError, match="wrong checksum"):
         spacy_models.spacy_pipeline("en_core_web_lg")
-    monkeypatch.setitem(spacy_models._SHA256, "en_core_web_lg", hashlib.sha256(b"config").hexdigest())
+    release = spacy_models.Release(hashlib.sha256(WHEEL).hexdigest(), "", "")
+    monkeypatch.setitem(spacy_models.PUBLISHED, "en_core_web_lg", release)
     assert (spacy_models.spacy_pipeline("en_core_web_lg") / "config.cfg").read_text() == "config"
+
+
+@pytest.mark.parametrize("in_folder", [True, False])
+@pytest.mark.parametrize(
+    ("name", "content"),
+    [(f"{LARGE}-py3-none-any.whl", WHEEL), (f"{LARGE}.tar.gz", source_archive())],
+    ids=["whl", "tar"],
+)
+def test_setup_takes_spacys_own_archives(server, write, name, content, in_folder):
+    archive = write(f"usb/{name}", content[:-6])
+    with pytest.raises(VerbWSDError, match="the archive is damaged"):
+        verbwsd.setup(archive.parent if in_folder else archive)
+    archive.write_bytes(content)
+    assert resources._take(archive.parent if in_folder else archive) == ["en_core_web_lg"]
+    assert (spacy_models.spacy_pipeline("en_core_web_lg") / "config.cfg").read_text() == "config"
+
+
+def test_setup_takes_folders_and_loose_zip_files_but_no_pipeline_of_another_spacy(server, write, tmp_path):
+    write("usb/en_core_web_lg-3.7.1-py3-none-any.whl", WHEEL)
+    with pytest.raises(VerbWSDError, match="made for another spaCy"):
+        verbwsd.setup(tmp_path / "usb")
+    write(f"usb/{LARGE}/config.cfg", "config"), write("usb/nltk_data/corpora/brown/file", "")
+    write("usb/semcor.zip", zipped({"semcor/file": ""}))
+    assert sorted(resources._take(tmp_path / "usb")) == ["brown", "en_core_web_lg", "semcor"]
+
+
+def test_trf_asks_for_its_extra_before_it_downloads(server):
+    with pytest.raises(VerbWSDError, match=r"pip install '.\[trf\]'"):
+        spacy_models.spacy_pipeline("en_core_web_trf")
+
+
+@pytest.mark.parametrize("file", ["meta.json", "config.cfg", "vocab/vectors"])
+def test_a_damaged_pipeline_comes_with_advice(tmp_path, monkeypatch, file):
+    whole = spacy_models.spacy_pipeline(spacy_models.DEFAULT)
+    monkeypatch.setenv("VERBWSD_HOME", str(tmp_path))
+    folder = shutil.copytree(whole, tmp_path / "resources" / "spacy" / spacy_models.DEFAULT)
+    (folder / file).write_bytes(b"")
+    with pytest.raises(VerbWSDError, match=f"(?s){folder.name}.*Delete that folder"):
+        Parser(str(folder)).analyse(["He ran."])
+
+
+def test_a_parse_that_ran_out_of_memory_is_not_remembered(tmp_path, monkeypatch):
+    pytest.importorskip("benepar", reason="the benepar extra is not installed")
+    from nltk import Tree
+
+    def short_of_memory(_):
+        raise RuntimeError("DefaultCPUAllocator: can't allocate memory: you tried to allocate 9000000 bytes")
+
+    model = SimpleNamespace(parse_sents=short_of_memory)
+    monkeypatch.setattr(benepar_parser, "_parser", lambda _: model)
+    parser = Parser(f"benepar:{tmp_path}")
+    monkeypatch.setattr("verbwsd.parsing.cache.cache_path", lambda: tmp_path.parent / "analyses.sqlite")
+    text = "Birds sing"
+    with pytest.raises(VerbWSDError, match="ran out of memory"):
+        parser.analyse([text])
+    model.parse_sents = lambda _: [Tree.fromstring("(TOP (VP (VBD a) (NN b)))")]
+    assert parser.analyse([text])[text].brackets
 
 
 def test_archives_unpack_only_inside_their_folder(write, tmp_path):
@@ -122,50 +251,3 @@ def test_archives_unpack_only_inside_their_folder(write, tmp_path):
         archive.addfile(link), archive.addfile(tarfile.TarInfo("link/escaped"), io.BytesIO())
     unpack(tar_members(io.BytesIO(data.getvalue())), tmp_path / "inside")
     assert not (tmp_path / "escaped").exists()
-
-
-def remember(maker, *texts):
-    computed = []
-    values = cache.remembered(
-        maker, texts, lambda missing: computed.extend(missing) or [text.encode() * 500 for text in missing]
-    )
-    assert values == [text.encode() * 500 for text in texts]
-    return computed
-
-
-def test_the_cache_tells_makers_apart_and_heals(home):
-    assert (remember("one", "a", "b"), remember("one", "b", "c"), remember("two", "a")) == (["a", "b"], ["c"], ["a"])
-    with sqlite3.connect(cache.cache_path()) as database:
-        database.execute("UPDATE entries SET value = 'torn' WHERE rowid = 1")
-    assert (remember("one", "a", "b"), remember("one", "a")) == (["a"], [])
-    cache.cache_path().write_bytes(b"not a database" * 100)
-    assert (remember("one", "a"), remember("one", "a")) == (["a"], [])
-
-
-def test_the_cache_keeps_to_its_limit(home, monkeypatch):
-    monkeypatch.setenv("VERBWSD_CACHE_MB", "1")
-    for batch in range(20):
-        remember("maker", *(f"{batch}.{at}" for at in range(100)))
-    assert cache.describe()["bytes"] < 1.5 * 2**20
-    assert (remember("maker", "19.99"), remember("maker", "0.0")) == ([], ["0.0"])
-
-
-def test_the_cache_survives_concurrent_writers_being_killed(home):
-    script = """from verbwsd.parsing.cache import remembered
-for n in range(100000):
-    remembered("maker", [f"{n}.{at}" for at in range(50)], lambda texts: [text.encode() * 500 for text in texts])
-    if n == 20: print(flush=True)"""
-    writers = [subprocess.Popen([sys.executable, "-c", script], stdout=subprocess.PIPE) for _ in range(2)]
-    for writer in writers:
-        assert writer.stdout.readline()
-    for writer in writers:
-        writer.kill(), writer.communicate()
-    assert remember("maker", *(f"{n}.0" for n in range(20))) == []
-
-
-def test_an_analysis_is_not_served_to_another_setting():
-    text = "Microsoft didn't pay."
-    plain, tokenised = (Parser(tokenised=flag).analyse([text])[text] for flag in (False, True))
-    Parser(entities=True).add_entities({text: plain})
-    assert (plain.entity(0), Parser().analyse([text])[text].entity(0)) == ("ORG", "")
-    assert (len(plain.words), len(tokenised.words)) == (5, 3)

@@ -12,7 +12,9 @@ from verbwsd.cli.options import AsJson, Showing
 
 @command
 def setup(
-    source: Annotated[Path | None, Option("--from", metavar="DIR", help="Take resources from this folder.")] = None,
+    source: Annotated[
+        Path | None, Option("--from", metavar="PATH", help="Take them from this folder or archive.")
+    ] = None,
     as_json: AsJson = False,
 ) -> None:
     """Fetch the resources now, or take them from a folder."""

@@ -62,10 +62,11 @@ def _compile(name: str, files: list[bytes]) -> Bundle:
 
 
 def _fetch(name: str) -> list[bytes]:
-    from verbwsd.resources.download import download, installing
+    from verbwsd.resources.download import download
+    from verbwsd.resources.installing import installing
 
     with installing() as scratch:
-        return xml_files(name, download(SOURCES[name].url, scratch / f"{name}.tar.gz"))
+        return xml_files(name, download(SOURCES[name].url, scratch, None))
 
 
 def _texts(name: str, files: Callable[[], list[bytes]] | None = None) -> Lookup:

@@ -1,6 +1,7 @@
 """Phrase-structure trees from the Berkeley Neural Parser."""
 
 import contextlib
+import re
 import sys
 import warnings
 from collections.abc import Sequence
@@ -17,6 +18,7 @@ from verbwsd.resources.nltk_data import benepar_model
 
 DEFAULT = "benepar_en3"
 _BATCH_WORDS = 500
+_NO_MEMORY = re.compile("memory|alloc", re.IGNORECASE)  # PyTorch raises a plain RuntimeError on the CPU.
 
 
 def locate(name: str) -> Path:
@@ -58,8 +60,11 @@ def _parse(parser: Any, batch: list[tuple[Analysis, str]]) -> bool:
     try:
         with warnings.catch_warnings(action="ignore"):  # torch_struct warns on every call
             trees = list(parser.parse_sents(inputs))
-    except (ValueError, AssertionError, IndexError, StopIteration, RuntimeError):  # One bad sentence stops its batch.
-        return False
+    except (ValueError, AssertionError, IndexError, StopIteration, RuntimeError, MemoryError) as error:
+        # Lack of memory says nothing of the sentence, so it must not be remembered as one that has no tree.
+        if len(batch) == 1 and (isinstance(error, MemoryError) or _NO_MEMORY.search(str(error))):
+            raise ResourceError("benepar ran out of memory; free some, or try fewer --jobs") from None
+        return False  # One bad sentence stops its batch.
     for (analysis, _), tree in zip(batch, trees, strict=True):
         analysis.brackets = nltk_brackets(tree)[1:]
     return True

@@ -10,6 +10,7 @@ from verbwsd.errors import ResourceError
 from verbwsd.parallel import batches, one_thread
 from verbwsd.parsing.analysis import Analysis
 from verbwsd.parsing.repairs import repaired
+from verbwsd.resources.spacy_models import reading_pipeline
 
 _UNUSED = ["senter", "attribute_ruler", "lemmatizer"]
 _BATCH_TOKENS = 3000  # Small enough for a layer's activations to stay in the CPU's cache.
@@ -21,10 +22,8 @@ def _pipeline(folder: Path, entities: bool) -> tuple[Any, int]:
     import spacy
     from thinc.api import NumpyOps
 
-    try:
+    with reading_pipeline(folder):
         nlp: Any = spacy.load(folder, exclude=_UNUSED if entities else [*_UNUSED, "ner"])
-    except (OSError, ValueError) as error:
-        raise ResourceError(f"cannot load the spaCy pipeline in {folder}: {error}") from None
     if nlp.lang != "en" or not {"tagger", "parser"} <= set(nlp.pipe_names):
         raise ResourceError(f"{folder}: verbwsd needs an English pipeline with a tagger and a parser")
     faster = NumpyOps(use_blis=False)  # NumPy's BLAS is twice as fast as the one in spaCy.

@@ -1,72 +1,85 @@
-"""The one downloader, and installing what it brings."""
+"""The one downloader. pooch fetches, checks and retries; this decides what is worth retrying, and words the errors."""
 
-import hashlib
-import shutil
-import tempfile
-from collections.abc import Iterable, Iterator
-from contextlib import contextmanager
+import os
+from contextlib import closing
 from pathlib import Path
-from typing import IO
-
-from filelock import FileLock
+from typing import Any
+from urllib.parse import unquote
 
 from verbwsd import limits
 from verbwsd.errors import ResourceError
 from verbwsd.progress import bar
-from verbwsd.storage import atomic_file, home
+
+RETRIES = 2
+_TIMEOUTS = 4, 120  # Seconds to connect, and to wait for the next bytes.
+_PASSING_STATUSES = {408, 429, 500, 502, 503, 504}
 
 
-def download(url: str, target: Path, checksum: str | None = None) -> Path:
-    """Fetch `url` to `target`, which appears only when whole and matching `checksum` (`sha256:…`)."""
+def download(url: str, scratch: Path, checksum: str | None) -> Path:
+    """Fetch `url` into the folder `scratch`. `checksum` is a SHA-256, or names its algorithm as in `md5:…`."""
+    import pooch
     import requests
 
-    algorithm, _, expected = (checksum or "sha256:").partition(":")
-    found = hashlib.new(algorithm)
+    def silence(_: object) -> bool:
+        return False
+
+    name = unquote(url.rpartition("/")[2])
+    store = pooch.Pooch(scratch, "", registry={name: checksum}, urls={name: url}, retry_if_failed=RETRIES)
+    pooch.get_logger().addFilter(silence)
     try:
-        with requests.get(url, stream=True, timeout=(10, 300)) as response:
-            response.raise_for_status()
-            size = int(response.headers.get("content-length", 0)) or None
-            with atomic_file(target) as stream, bar(target.name, size, unit="B", unit_scale=True) as shown:
-                for block in response.iter_content(1 << 20):
-                    stream.write(block)
-                    found.update(block)
-                    shown.update(len(block))
-                    if stream.tell() > limits.FILE_BYTES:
-                        raise ResourceError(f"{url}: over the limit of {limits.FILE_BYTES >> 20:,} MB")
-                if expected and found.hexdigest() != expected:
-                    raise ResourceError(f"{url}: wrong checksum ({found.hexdigest()}, expected {expected})")
-    except requests.exceptions.ChunkedEncodingError:
-        raise ResourceError(f"{url}: the download was cut off") from None
+        return Path(store.fetch(name, downloader=_attempt))
     except requests.HTTPError as error:
         raise ResourceError(str(error)) from None
     except requests.RequestException as error:
-        raise ResourceError(f"{url}: cannot connect ({type(error).__name__})") from None
-    return target
+        raise ResourceError(f"{url}: the download was cut off ({type(error).__name__})") from None
+    except ValueError:
+        raise ResourceError(f"{url}: wrong checksum; the file has changed, or a proxy answered in its place") from None
+    finally:
+        pooch.get_logger().removeFilter(silence)
 
 
-def resource_folder() -> Path:
-    return home() / "resources"
+def _attempt(url: str, file: str, _: object) -> None:
+    """pooch tries again after an error of requests. What another try would not mend is raised as ours."""
+    import pooch
+    import requests
+    from urllib3.exceptions import MaxRetryError
+
+    with closing(_Progress(url, file)) as progress:
+        fetch = pooch.HTTPDownloader(progress, 1 << 20, timeout=_TIMEOUTS, hooks={"response": _refuse_for_good})
+        try:
+            fetch(url, file, None)
+        except requests.ConnectionError as error:
+            if error.args and isinstance(error.args[0], MaxRetryError):  # No connection was made: we are offline.
+                raise ResourceError(f"{url}: cannot connect ({type(error).__name__})") from None
+            raise
 
 
-@contextmanager
-def installing() -> Iterator[Path]:
-    """Hold the resources' lock, and lend a private scratch folder on the same disk."""
-    folder = resource_folder()
-    folder.mkdir(parents=True, exist_ok=True)
-    with FileLock(folder / ".lock"):
-        for abandoned in folder.glob(".scratch-*"):
-            shutil.rmtree(abandoned)
-        with tempfile.TemporaryDirectory(prefix=".scratch-", dir=folder) as scratch:
-            yield Path(scratch)
+def _refuse_for_good(response: Any, **_: object) -> None:
+    if response.is_redirect or response.status_code in _PASSING_STATUSES:
+        return
+    if not response.ok:
+        raise ResourceError(f"{response.url}: refused with status {response.status_code} ({response.reason})")
+    if response.headers.get("content-type", "").startswith("text/html"):
+        raise ResourceError(f"{response.url}: a web page came in place of the file; a proxy may be blocking it")
 
 
-def unpack(members: Iterable[tuple[str, IO[bytes]]], folder: Path) -> None:
-    """Write an archive's members as plain files: no links, no modes, nothing outside `folder`."""
-    root = folder.resolve()
-    for name, content in members:
-        path = (root / name).resolve()
-        if not path.is_relative_to(root):
-            raise ResourceError(f"the archive member {name!r} would land outside its folder")
-        path.parent.mkdir(parents=True, exist_ok=True)
-        with path.open("wb") as stream:
-            shutil.copyfileobj(content, stream)
+class _Progress:
+    """What pooch expects of a bar. It also stops a download that passes our limit."""
+
+    def __init__(self, url: str, file: str) -> None:
+        self.total = 0
+        self._url, self._file = url, file
+        self._shown = bar(url.rpartition("/")[2], None, unit="B", unit_scale=True)
+
+    def update(self, _: int) -> None:
+        size = os.path.getsize(self._file)
+        if max(size, self.total) > limits.FILE_BYTES:
+            raise ResourceError(f"{self._url}: over the limit of {limits.FILE_BYTES >> 20:,} MB")
+        self._shown.total = self.total or None
+        self._shown.update(size - self._shown.n)
+
+    def reset(self) -> None:
+        pass
+
+    def close(self) -> None:
+        self._shown.close()

@@ -1,15 +1,16 @@
 """Benchmark corpora by name, from pinned public copies."""
 
 import hashlib
-import shutil
+from collections.abc import Iterable
 from dataclasses import dataclass
 from pathlib import Path
 from urllib.parse import quote
 
 from verbwsd.errors import ResourceError
 from verbwsd.progress import log
-from verbwsd.resources.download import download, installing, resource_folder
-from verbwsd.storage import atomic_file
+from verbwsd.resources.download import download
+from verbwsd.resources.installing import installing, resource_folder
+from verbwsd.storage import write_file
 
 HOST = "https://raw.githubusercontent.com"
 
@@ -94,24 +95,26 @@ PUBLIC_CORPORA = {
 def public_file(file: PublicFile) -> Path:
     if file.matches(file.path):
         return file.path
-    with installing():
+    with installing() as scratch:
         log.info("Fetching %s. %s", file.path.name, CREDITS[file.collection])
         try:
-            return download(f"{HOST}/{quote(file.address)}", file.path, f"sha256:{file.sha256}")
+            fetched = download(f"{HOST}/{quote(file.address)}", scratch, file.sha256)
         except ResourceError as error:
             raise ResourceError(
                 f"{error}\nOffline, put the published {file.path.name} in {file.path.parent}, "
                 "or run: verbwsd setup --from FOLDER"
             ) from None
+        write_file(file.path, fetched.read_bytes())
+    return file.path
 
 
-def install_found(source: Path) -> list[str]:
-    """Take the published files that lie somewhere under `source`, known by name and checksum."""
-    files = {file for corpus in PUBLIC_CORPORA.values() for file in vars(corpus).values() if file}
-    taken = []
-    for file in files:
-        if found := next(filter(file.matches, source.rglob(file.path.name)), None):
-            with found.open("rb") as content, atomic_file(file.path) as stream:
-                shutil.copyfileobj(content, stream)
-            taken.append(f"{file.collection}/{file.path.name}")
+def install_found(offered: Iterable[Path]) -> list[str]:
+    """Take the published files among `offered`, known by name and checksum."""
+    files = {file.path.name: file for corpus in PUBLIC_CORPORA.values() for file in vars(corpus).values() if file}
+    taken = set()
+    for path in offered:
+        if (file := files.get(path.name)) and file.matches(path):
+            if not file.matches(file.path):
+                write_file(file.path, path.read_bytes())
+            taken.add(f"{file.collection}/{file.path.name}")
     return sorted(taken)
