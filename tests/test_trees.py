@@ -7,6 +7,7 @@ from verbwsd import limits
 from verbwsd.features.registry import GROUPS
 from verbwsd.features.table import tabulate
 from verbwsd.features.target import Site, Target
+from verbwsd.parsing import sentences
 from verbwsd.parsing.analysis import Analysis
 from verbwsd.parsing.sentences import split
 from verbwsd.parsing.tree import from_brackets
@@ -69,11 +70,11 @@ def test_sentences_cover_the_text_and_stay_within_the_limit(text):
 
 @given(texts)
 def test_streaming_gives_the_sentences_of_the_whole_text(text):
-    usual, sources._BUFFER_CHARACTERS = sources._BUFFER_CHARACTERS, 5
+    usual, sentences._BUFFER_CHARACTERS = sentences._BUFFER_CHARACTERS, 5
     try:
         streamed = [
             (each.offset, each.offset + len(each.text)) for each in sources.sentences_of("", text.splitlines(True))
         ]
     finally:
-        sources._BUFFER_CHARACTERS = usual
-    assert streamed == split(text)
+        sentences._BUFFER_CHARACTERS = usual
+    assert streamed == [(found.offset, found.offset + len(found.text)) for found in sources.sentences_of("", [text])]

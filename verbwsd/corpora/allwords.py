@@ -4,7 +4,7 @@ from pathlib import Path
 
 from verbwsd.corpora.markup import elements
 from verbwsd.corpora.options import Problems, ReadOptions, part_of_speech
-from verbwsd.corpora.running_text import TaggedSentence, document_instances
+from verbwsd.corpora.running_text import AnnotatedSentence, document_instances
 from verbwsd.instances import Instance, normal_lemma
 
 
@@ -14,7 +14,7 @@ def read(path: Path, text: str, options: ReadOptions) -> list[Instance]:
     for element in elements(path, text, "text"):
         sentences = []
         for words in element.iter("{*}sentence"):
-            sentences.append(sentence := TaggedSentence())
+            sentences.append(sentence := AnnotatedSentence())
             for word in words:
                 sentence.add((word.text or "").strip())
                 if not word.tag.endswith("instance"):

@@ -6,10 +6,10 @@ from pathlib import Path
 from typing import NamedTuple
 
 from verbwsd.corpora.columns import CORPUS_COLUMNS, Names, header_score, records
-from verbwsd.corpora.grids import WORKBOOKS, read_grid
+from verbwsd.corpora.delimited import Row
+from verbwsd.corpora.grids import BINARY_TABLES, read_grid
 from verbwsd.corpora.options import Problems
 from verbwsd.corpora.senseval import split_item
-from verbwsd.corpora.workbooks import Row
 from verbwsd.errors import InputError
 from verbwsd.lexicon.keys import is_sense_key, normal_label, split_labels
 from verbwsd.textfiles import checked_line, read_text
@@ -45,7 +45,7 @@ class AnswerLine(NamedTuple):
 
 def _rows(path: Path, columns: Names, needed: list[str]) -> tuple[list[Row], list[dict[str, str]]]:
     """The fields of each plain line; or, if the file is a table with headings, each row's cells by role."""
-    text = None if path.suffix.lower() in WORKBOOKS else read_text(path)
+    text = None if path.suffix.lower() in BINARY_TABLES else read_text(path)
     score = header_score(columns, {})
     opening = (line for line in (text or "")[:5000].split("\n")[:10] if not line.lstrip().startswith(("!!", "#")))
     if text is None or any(score(re.split(r"[\t,;|:]", line)) > 1 for line in opening):
@@ -111,7 +111,15 @@ def read_answers(path: Path, *, gold: bool = False) -> list[AnswerLine]:
     if gold:
         _check_for_titles(rows, lines, problems)
     problems.raise_any()
-    return lines
+    return lines if skip else _pooled(lines)
+
+
+def _pooled(lines: list[AnswerLine]) -> list[AnswerLine]:
+    """The all-words scorer keeps one set of senses for each id, however many lines give them."""
+    pools: dict[str, dict[str, float | None]] = {}
+    for line in lines:
+        pools.setdefault(line.id, {}).update(zip(line.senses, line.weights, strict=True))
+    return [AnswerLine(None, id, tuple(pool), tuple(pool.values())) for id, pool in pools.items()]
 
 
 def _check_for_titles(rows: list[Row], lines: list[AnswerLine], problems: Problems) -> None:

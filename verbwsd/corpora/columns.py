@@ -3,21 +3,30 @@
 import re
 from collections.abc import Mapping, Sequence
 
-from verbwsd.corpora.grids import Grid, HeaderScore
+from verbwsd.corpora.delimited import HeaderScore
+from verbwsd.corpora.grids import Grid
 from verbwsd.errors import InputError, preview, unknown_name
 
-# Per role: names that clearly mean it, then names that mean it when no clear one is there.
-Names = Mapping[str, tuple[str, str]]
+# Per role: names that clearly mean it, then names that mean it when no clearer one is there.
+Names = Mapping[str, tuple[str, ...]]
 CORPUS_COLUMNS: Names = {
-    "text": ("text sentence", "context example examplesentence sentences sent utterance citation concordance tokens"),
-    "sense": ("sense senses senseid sensekey senselabel", "label labels gold meaning roleset answer synset class tag"),
+    "text": (
+        "text sentence",
+        "context example examplesentence sentences sent utterance citation concordance tokens",
+        "data words content",
+    ),
+    "sense": (
+        "sense senses senseid sensekey senselabel accept",
+        "label labels gold meaning roleset answer synset class tag",
+        "cats choice choices",
+    ),
     "lemma": ("lemma verblemma targetlemma", "verb predicate lexeme headword lexelt"),
-    "word": ("word form wordform targetword verbform", "target token surface keyword kwic node"),
+    "word": ("word form wordform targetword verbform", "target token surface keyword kwic node hit queryitem", "match"),
     "start": ("start charstart startchar startoffset targetstart", "begin offset"),
     "end": ("end charend endchar endoffset targetend", ""),
-    "index": ("tokenindex targetindex wordindex verbindex tokenposition", "index position idx"),
-    "left": ("left leftcontext", ""),
-    "right": ("right rightcontext", ""),
+    "index": ("tokenindex targetindex wordindex verbindex tokenposition targetidx tokenidx", "index position idx"),
+    "left": ("left leftcontext contextbefore", "before pre"),
+    "right": ("right rightcontext contextafter", "after post"),
     "id": ("id instanceid", "instance"),
     "document": ("document documentid docid", "doc"),
     "pos": ("pos partofspeech", ""),

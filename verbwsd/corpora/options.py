@@ -1,6 +1,7 @@
 """What a reader is asked for, and how it reports what is wrong."""
 
-from collections.abc import Iterator, Mapping
+import re
+from collections.abc import Callable, Iterator, Mapping
 from contextlib import contextmanager
 from dataclasses import dataclass, field
 
@@ -31,14 +32,15 @@ class ReadOptions:
 
 
 class Problems:
-    """Collects the bad records of one file, so that the user sees them all at once."""
+    """Collects the bad records of one file, so that the user sees them all at once, or hands each to `report`."""
 
-    def __init__(self, source: object) -> None:
+    def __init__(self, source: object, report: Callable[[str], None] | None = None) -> None:
         self._source = source
         self._messages: list[str] = []
+        self._report = report or self._messages.append
 
     def add(self, place: str, cause: object) -> None:
-        self._messages.append(f"{self._source}, {place}: {cause}")
+        self._report(f"{self._source}, {place}: {cause}")
 
     @contextmanager
     def at(self, place: str) -> Iterator[None]:
@@ -47,8 +49,13 @@ class Problems:
         except InputError as error:
             self.add(place, error)
 
+    def _number_in(self, message: str) -> int:
+        number = re.match(r", \w+ (\d{1,18}):", message[len(str(self._source)) :])
+        return int(number[1]) if number else 0
+
     def raise_any(self) -> None:
         if len(self._messages) > 1:
-            raise InputError("\n  ".join([f"{len(self._messages)} problems:", *self._messages]))
+            in_order = sorted(self._messages, key=self._number_in)
+            raise InputError("\n  ".join([f"{len(in_order)} problems:", *in_order]))
         if self._messages:
             raise InputError(self._messages[0])

@@ -7,9 +7,11 @@ from dataclasses import replace
 from pathlib import Path
 from typing import Any
 
-from verbwsd.corpora import allwords, conllu, koeling, semcor, senseval, tables, ufsac
+from verbwsd import plugins
+from verbwsd.corpora import allwords, conllu, koeling, semcor, senseval, sentence_rows, ufsac
 from verbwsd.corpora.answers import AnswerIndex, read_answers, read_sensemap
-from verbwsd.corpora.grids import WORKBOOKS, from_dataframe
+from verbwsd.corpora.grids import BINARY_TABLES, WORKBOOKS, from_dataframe, from_records
+from verbwsd.corpora.labels import check_labels
 from verbwsd.corpora.markup import refuse_entities
 from verbwsd.corpora.options import ReadOptions, part_of_speech
 from verbwsd.corpora.targets import marked_sentence
@@ -19,8 +21,8 @@ from verbwsd.parallel import without_collector
 from verbwsd.progress import log, track
 from verbwsd.resources.nltk_data import nltk_corpus
 from verbwsd.resources.public_corpora import PUBLIC_CORPORA, public_file
-from verbwsd.storage import digest
-from verbwsd.textfiles import read_text
+from verbwsd.storage import digest, note_input
+from verbwsd.textfiles import files_under, read_text, suffix_of
 
 Reader = Callable[[Path, str, ReadOptions], list[Instance]]
 FilePath = str | os.PathLike[str]
@@ -30,11 +32,14 @@ READERS: list[tuple[re.Pattern[str], Reader]] = [
     (re.compile(r"(?s)\A\s*<.*<(contextfile|s snum)\b"), semcor.read),
     (re.compile(r"(?s)\A\s*<.*\bsurface_form\s*="), ufsac.read),
     (re.compile(r"(?s)\A\s*<.*<sentence\b"), allwords.read),
-    (re.compile(r"\A(?:[ \t]*+(?:#.*+)?\n)*+[ \t]*1(?:-\d+)?(?:\t[^\t\n]*+){9}"), conllu.read),
+    (re.compile(r"\A# ?global\.columns|\A(?:[ \t]*+(?:#.*+)?\n)*+[ \t]*1(?:-\d+)?(?:\t[^\t\n]*+){9}"), conllu.read),
     (re.compile(rf"\A{koeling.SENTENCE_LINE.pattern}"), koeling.read),
 ]
 _SNIFFED_CHARACTERS = 50_000
-_CORPUS_SUFFIXES = {".xml", ".csv", ".tsv", ".jsonl", ".json", ".conllu", ".pos", ".train", ".test", *WORKBOOKS}
+_CORPUS_SUFFIXES = frozenset(
+    [*WORKBOOKS, *".xml .csv .tsv .jsonl .ndjson .json .parquet .conllu .conllup .pos .train .test".split()]
+)
+_SEMCOR_NAMES = re.compile(r"br-[a-z]\d\d")
 NAMES = ("semcor", "serve", *PUBLIC_CORPORA)
 
 
@@ -63,25 +68,38 @@ def read_corpus(
     if isinstance(source, str | os.PathLike):
         corpus = _read_named(os.fspath(source), options, has_key=key is not None)
     elif hasattr(source, "itertuples"):
-        corpus = Corpus(tables.from_grid(from_dataframe(source), options), "DataFrame")
+        corpus = Corpus(sentence_rows.from_grid(from_dataframe(source), options), "DataFrame")
     else:
-        given = (marked_sentence(each, str(at)) if isinstance(each, str) else each for at, each in enumerate(source, 1))
-        wanted = (each for each in given if replace(options, pos=None).wants(each.lemma, each.pos))
-        corpus = source.holding(wanted) if isinstance(source, Corpus) else Corpus(wanted)
+        corpus = _from_objects(source, options)
     if not corpus:
         which = f" of {preview(sorted(lemmas))}" if lemmas else " of verbs" if options.pos == "v" else ""
         raise InputError(f"{corpus.name}: no instances{which}")
-    if absent := lemmas and lemmas - {name for each in corpus for name in (each.lemma, head_word(each.lemma))}:
+    if absent := lemmas and lemmas - {
+        name for instance in corpus for name in (instance.lemma, head_word(instance.lemma))
+    }:
         log.warning("%s has no instances of %s", corpus.name, preview(sorted(absent)))
     if key is not None:
         corpus = _with_key(corpus, Path(key))
     if not marks:
-        corpus = corpus.holding(replace(each, lemma=head_word(each.lemma), entry=None) for each in corpus)
+        corpus = corpus.holding(replace(instance, lemma=head_word(instance.lemma), entry=None) for instance in corpus)
     if sensemap is not None:
         corpus.sensemap = read_sensemap(Path(sensemap))
-        if not any(sense in corpus.sensemap for each in corpus for sense in each.senses) and corpus[0].senses:
+        if not any(sense in corpus.sensemap for instance in corpus for sense in instance.senses) and corpus[0].senses:
             log.warning("%s groups none of the senses in %s", sensemap, corpus.name)
     return corpus
+
+
+def _from_objects(source: Iterable[Any], options: ReadOptions) -> Corpus:
+    """Instances, marked sentences, or dicts that are the rows of a table."""
+    items = list(enumerate(source, 1))
+    if items and all(isinstance(item, Mapping) for _, item in items):
+        return Corpus(sentence_rows.from_grid(from_records("records", items, "record"), options), "records")
+    if strange := [type(item).__name__ for _, item in items if not isinstance(item, str | Instance)]:
+        raise InputError(f"a corpus holds marked sentences, dicts or Instances, not {strange[0]}")
+    given = (marked_sentence(item, str(number)) if isinstance(item, str) else item for number, item in items)
+    any_pos = replace(options, pos=None)
+    wanted = (instance for instance in given if any_pos.wants(instance.lemma, instance.pos))
+    return source.holding(wanted) if isinstance(source, Corpus) else Corpus(wanted)
 
 
 def _read_named(name: str, options: ReadOptions, has_key: bool) -> Corpus:
@@ -100,66 +118,62 @@ def _read_named(name: str, options: ReadOptions, has_key: bool) -> Corpus:
     elif not path.exists() and name != "-":
         raise InputError(f"{name}: no such file or folder. Corpora known by name: {', '.join(NAMES)}")
     corpus = Corpus(name=name, sensemap=sensemap)
-    for file in track(corpus_files(path), f"Reading {name}"):
+    suffixes = _CORPUS_SUFFIXES | {f".{ending}" for ending in plugins.names(plugins.READERS)}
+    for file in track(files_under(path, suffixes, _SEMCOR_NAMES), f"Reading {name}"):
         instances = Corpus(_read_file(file, options), str(file))
         own_key = None if has_key else key or allwords.key_beside(file)
         corpus += _with_key(instances, own_key) if own_key else instances
     return corpus
 
 
-def corpus_files(path: Path, suffixes: set[str] = _CORPUS_SUFFIXES) -> list[Path]:
-    """A file itself, or the files under a folder that have one of `suffixes`, in order."""
-    if not path.is_dir():
-        return [path]
-    files = [
-        file
-        for file in sorted(path.rglob("*"))
-        if Path(file.name.lower().removesuffix(".gz")).suffix in suffixes
-        and file.is_file()
-        and not any(part.startswith((".", "~$")) for part in file.relative_to(path).parts)
-    ]
-    if not files:
-        raise InputError(f"{path}: no files ending in {', '.join(sorted(suffixes))}")
-    return files
-
-
 @without_collector()
 def _read_file(path: Path, options: ReadOptions) -> list[Instance]:
-    if path.suffix.lower() in (*WORKBOOKS, ".xls", ".ods", ".numbers"):
-        return tables.read(path, None, options)
+    if (ending := suffix_of(path)[1:]) in plugins.names(plugins.READERS):
+        note_input(path)
+        found = plugins.load(plugins.READERS, ending)(path)
+        return [instance for instance in found if options.wants(instance.lemma, instance.pos)]
+    if suffix_of(path) in BINARY_TABLES:
+        return sentence_rows.read(path, None, options)
     text = read_text(path)
     start = text[:_SNIFFED_CHARACTERS]
     if ".conllu" in path.name.lower() and text.strip():
         return conllu.read(path, text, options)
     for pattern, reader in READERS:
-        if pattern.search(start):
+        if pattern.search(start) and "\t<<<" not in start[:2000]:  # CQPweb's rows may be as wide as CoNLL-U's
             return reader(path, text, options)
     if re.match(r"\s*<[?!]|\s*<corpus", start):
         refuse_entities(path, text)
         raise InputError(f"{path}: no instances; expected Senseval, SemCor, all-words or UFSAC XML")
-    return tables.read(path, text, options)
+    return sentence_rows.read(path, text, options)
 
 
 def _with_key(corpus: Corpus, path: Path) -> Corpus:
     if (agreed := koeling.read_votes(path)) is not None:
-        return corpus.holding(replace(each, senses=agreed[each.id]) for each in corpus if each.id in agreed)
+        return corpus.holding(
+            replace(instance, senses=agreed[instance.id]) for instance in corpus if instance.id in agreed
+        )
     key = AnswerIndex(read_answers(path, gold=True))
-    lines = [key.find(each.lemma, each.id) for each in corpus]
-    if missing := [each.id for each, line in zip(corpus, lines, strict=True) if not line and not each.senses]:
+    lines = [key.find(instance.lemma, instance.id) for instance in corpus]
+    if missing := [
+        instance.id for instance, line in zip(corpus, lines, strict=True) if not line and not instance.senses
+    ]:
         raise InputError(f"{path}: no answer for {len(missing)} instances of {corpus.name}: {preview(missing)}")
     return corpus.holding(
-        replace(each, senses=line.senses) if line else each for each, line in zip(corpus, lines, strict=True)
+        replace(instance, senses=line.senses) if line else instance
+        for instance, line in zip(corpus, lines, strict=True)
     )
 
 
 def describe_corpus(corpus: Corpus) -> dict[str, Any]:
-    content = "\n".join(f"{each.id} {each.start} {each.word} {each.senses} {len(each.text)}" for each in corpus)
+    content = "\n".join(
+        f"{instance.id} {instance.start} {instance.word} {instance.senses} {len(instance.text)}" for instance in corpus
+    )
     return {"name": corpus.name, "instances": len(corpus), "digest": digest(content.encode())}
 
 
 def labelled(corpus: Corpus) -> Corpus:
     """The instances that have a gold sense; the user is told how many are left out."""
-    kept = corpus.holding(each for each in corpus if each.senses)
+    kept = corpus.holding(instance for instance in corpus if instance.senses)
     if not kept:
         raise InputError(
             f"{corpus.name}: no instance has a sense. Give the answers with --key, "
@@ -169,4 +183,5 @@ def labelled(corpus: Corpus) -> Corpus:
         log.warning(
             "%s: %d of %d instances have no sense and are left out", corpus.name, len(corpus) - len(kept), len(corpus)
         )
+    check_labels(kept)
     return kept

@@ -23,7 +23,7 @@ class Annotation(NamedTuple):
 
 
 @dataclass
-class TaggedSentence:
+class AnnotatedSentence:
     tokens: list[str] = field(default_factory=list)
     annotations: list[Annotation] = field(default_factory=list)
 
@@ -54,7 +54,7 @@ def join_tokens(tokens: Sequence[str]) -> tuple[str, list[tuple[int, int]]]:
 
 
 def document_instances(
-    sentences: Sequence[TaggedSentence], document: str | None, metadata: Mapping[str, str]
+    sentences: Sequence[AnnotatedSentence], document: str | None, metadata: Mapping[str, str]
 ) -> Iterator[Instance]:
     """One instance per annotation, with the sentences around it, set apart by blank lines."""
     near = range(-CONTEXT_SENTENCES, CONTEXT_SENTENCES + 1)

@@ -5,7 +5,7 @@ from pathlib import Path
 
 from verbwsd.corpora.markup import elements
 from verbwsd.corpora.options import ReadOptions, part_of_speech
-from verbwsd.corpora.running_text import TaggedSentence, document_instances
+from verbwsd.corpora.running_text import AnnotatedSentence, document_instances
 from verbwsd.instances import Instance
 
 _GENRES = {
@@ -30,7 +30,7 @@ def read(path: Path, text: str, options: ReadOptions) -> list[Instance]:
     document = path.name.partition(".")[0] if path.name.startswith("br-") else path.stem
     sentences = []
     for number, element in enumerate(elements(path, _as_xml(text), "s"), 1):
-        sentences.append(sentence := TaggedSentence())
+        sentences.append(sentence := AnnotatedSentence())
         for word in element:
             sentence.add(word.text or "")
             addresses = word.get("lexsn")

@@ -41,16 +41,16 @@ def read(path: Path, text: str, options: ReadOptions) -> list[Instance]:
     problems.raise_any()
     # Where a file marks its phrasal verbs, an unmarked head is known to be the plain verb.
     marks_phrasals = bool(re.search(r"\ssats\s*=", text))
-    names_documents = len({each.metadata.get("docsrc") for each in instances}) > _FEW_SOURCES
+    names_documents = len({instance.metadata.get("docsrc") for instance in instances}) > _FEW_SOURCES
     return [
         replace(
-            each,
-            entry=each.entry or (each.lemma if marks_phrasals else None),
-            document=re.sub(r"(?<=^bnc_\w{3})_\d+$", "", each.metadata.get("docsrc", "")) or None
+            instance,
+            entry=instance.entry or (instance.lemma if marks_phrasals else None),
+            document=re.sub(r"(?<=^bnc_\w{3})_\d+$", "", instance.metadata.get("docsrc", "")) or None
             if names_documents
             else None,
         )
-        for each in instances
+        for instance in instances
     ]
 
 

@@ -22,9 +22,9 @@ def _records(path: Path, names: Names, needed: list[str]) -> list[tuple[dict[str
 
 def with_metadata(corpus: Corpus, path: Path) -> Corpus:
     rows = {cells["id"]: others for cells, others in _records(path, {"id": CORPUS_COLUMNS["id"]}, ["id"])}
-    if missing := [each.id for each in corpus if each.id not in rows]:
+    if missing := [instance.id for instance in corpus if instance.id not in rows]:
         raise InputError(f"{path}: no row for {len(missing)} instances of {corpus.name}: {preview(missing)}")
-    return corpus.holding(replace(each, metadata={**each.metadata, **rows[each.id]}) for each in corpus)
+    return corpus.holding(replace(instance, metadata={**instance.metadata, **rows[instance.id]}) for instance in corpus)
 
 
 def read_glosses(path: Path) -> dict[str, str]:

@@ -1,15 +1,29 @@
 """Find the target in a user's sentence: by its mark, offsets, token index, word form or lemma."""
 
 import re
+from itertools import islice
 from typing import NamedTuple
 
 from verbwsd.errors import InputError, preview
 from verbwsd.instances import Instance, head_word, normal_lemma
 from verbwsd.lexicon.morphology import base_forms, is_form_of, verb_lemma
 
-_MARK = re.compile(r"\\([\[\]\\])|\[([^\[\]\\]*)\]|<(head|target)\b[^<>]*>([^<>]*)</\3>", re.IGNORECASE)
+_BRACKETS = re.compile(r"\\([\[\]\\])|\[([^\[\]\\]*)\]")
+_TAG_NAMES = "head|target|tgt|trg|wsd|coll|kwic|hit|node|verb|pred|predicate"
+# Each pattern's one filled group named `w…` is the marked word.
+_TAGS = re.compile(
+    rf"<(?P<tag>{_TAG_NAMES})\b[^<>]*>\s*(?P<w1>[^<>]*?)\s*</?(?P=tag)>|<<<\s*(?P<w2>[^<>]*?)\s*>>>"
+    rf"|(?-i:\[(?P<token>TGT|TRG|TARGET|WSD|E1?)\])\s*(?P<w3>[^\[\]]*?)\s*\[/?(?P=token)\]|\[\[(?P<w4>[^\[\]]+)\]\]",
+    re.IGNORECASE,
+)
+_EMPHASIS = re.compile(
+    r"<(?P<tag>\w+)(?: [^<>]*)?>\s*(?P<w1>[\w'’ -]{1,40}?)\s*</(?P=tag)>"
+    r"|(?<![\w*])(?P<stars>\*\*?|__)(?P<w2>\w[\w'’ -]{0,40}?)(?P=stars)(?![\w*])|\{+(?P<w3>[\w'’ -]{1,40})\}+"
+)
+_SENTENCE_TAGS = re.compile(r"(?:\s*</?s>)+\s*")
 _WORD = re.compile(r"\w+?(?=n['’]t\b)|(?<=\w)['’](?:s|re|ve|m|d)\b|\w+")
 _COMPOUND = re.compile(r"\w+(?:-\w+)*")
+_MOST_BRACKETS = 1000
 Span = tuple[int, int]
 
 
@@ -17,6 +31,10 @@ class Located(NamedTuple):
     text: str
     start: int
     end: int
+
+    @property
+    def word(self) -> str:
+        return self.text[self.start : self.end]
 
 
 def mark(text: str, start: int, end: int) -> str:
@@ -29,8 +47,13 @@ def mark(text: str, start: int, end: int) -> str:
     return f"{before}[{word}]{after}"
 
 
+def has_tag(text: str) -> bool:
+    """Whether a text has a mark that can mean nothing else, such as `<head>`."""
+    return bool(_TAGS.search(text))
+
+
 def has_mark(text: str) -> bool:
-    return any(not found[1] for found in _MARK.finditer(text))
+    return has_tag(text) or any(not found[1] for found in _BRACKETS.finditer(text))
 
 
 def _unescape(text: str) -> str:
@@ -41,37 +64,62 @@ def _fits(word: str, lemma: str, form: str, pos: str) -> bool:
     if form:
         return word.lower() == form.lower() or word.lower().split()[:1] == form.lower().split()[:1]
     first = _WORD.search(word)
-    return any(is_form_of(each, head_word(lemma), pos) for each in (word, first[0] if first else word))
+    return any(is_form_of(part, head_word(lemma), pos) for part in (word, first[0] if first else word))
 
 
 def locate(text: str, lemma: str = "", form: str = "", pos: str = "v") -> Located:
     """The marked word, or else the one occurrence of `form` or `lemma`."""
-    marks = [found for found in _MARK.finditer(text) if (found[2] or found[4] or "").strip()]
-    marks = [found for found in marks if found[3]] or marks  # Beside <head>, brackets are plain text.
+    if "s>" in text:
+        text = _SENTENCE_TAGS.sub(" ", text).strip()
     named = bool(lemma or form)
-    fitting = [found for found in marks if not named or _fits((found[2] or found[4]).strip(), lemma, form, pos)]
+    tagged = _without_marks(text, _TAGS)  # Beside <head>, brackets are plain text.
+    marks = tagged or _bracketed(text) or _without_marks(text, _EMPHASIS)
+    fitting = [found for found in marks if not named or _fits(found.word, lemma, form, pos)]
     if not fitting and named:
-        plain = _unescape(text)
+        plain = tagged[0].text if tagged else _unescape(text)
         if spans := _occurrences(plain, lemma, form, pos):
             if len(spans) > 1:
                 raise InputError(f"{form or lemma!r} occurs {len(spans)} times; put the one you mean in [brackets]")
             return Located(plain, *spans[0])
         # A marked word that is no other verb is taken as an unusual spelling of this one.
-        fitting = [found for found in marks if len(marks) == 1 and not base_forms(found[2] or found[4], pos)]
+        fitting = [found for found in marks if len(marks) == 1 and has_mark(text) and not base_forms(found.word, pos)]
         if not fitting:
             raise InputError(f"no form of {form or lemma!r} in the sentence")
+    if not has_mark(text) and not named:  # Emphasis marks a target only where it falls on a word of the right kind.
+        fitting = [found for found in fitting if base_forms(found.word.split()[0], pos)]
     if not fitting:
         raise InputError("no target: put the verb in [brackets], or name it in a lemma column")
-    if len(fitting) > 1:
+    # A concordancer tags each word of a hit.
+    if len(fitting) > 1 and not (tagged and not named and "<coll" in text):
         raise InputError(
-            f"several words are marked ({preview([found[0] for found in fitting])}); "
+            f"several words are marked ({preview([f'[{found.word}]' for found in fitting])}); "
             r"give the lemma, or write \[ for a bracket that is not the target"
         )
-    found = fitting[0]
-    inside = found[2] or found[4]
-    before = _unescape(text[: found.start()])
-    start = len(before) + len(inside) - len(inside.lstrip())
-    return Located(before + inside + _unescape(text[found.end() :]), start, start + len(inside.strip()))
+    return fitting[0]
+
+
+def _without_marks(text: str, pattern: re.Pattern[str]) -> list[Located]:
+    """Each word that `pattern` marks, in the text with all those marks taken out."""
+    pieces, spans, done, length = [], [], 0, 0
+    for found in pattern.finditer(text):
+        word = "".join(value for name, value in found.groupdict("").items() if name.startswith("w"))
+        before = _unescape(text[done : found.start()])
+        pieces += [before, word]
+        if word.strip():
+            spans.append((length + len(before), length + len(before + word)))
+        done, length = found.end(), length + len(before + word)
+    plain = "".join(pieces) + _unescape(text[done:]) if spans else text
+    return [Located(plain, *span) for span in spans]
+
+
+def _bracketed(text: str) -> list[Located]:
+    """Each word in brackets, in a text where the other brackets stay."""
+    marks = []
+    for found in islice((found for found in _BRACKETS.finditer(text) if (found[2] or "").strip()), _MOST_BRACKETS):
+        before, inside = _unescape(text[: found.start()]), found[2]
+        start = len(before) + len(inside) - len(inside.lstrip())
+        marks.append(Located(before + inside + _unescape(text[found.end() :]), start, start + len(inside.strip())))
+    return marks
 
 
 def _occurrences(text: str, lemma: str, form: str, pos: str) -> list[Span]:
@@ -90,6 +138,10 @@ def at_offsets(text: str, start: int, end: int | None, lemma: str, form: str, po
         word = _COMPOUND.match(text, start)
         end = start + len(form) if form else word.end() if word else start
     inside = text[start:end]
+    if inside.strip() and end <= len(text):  # A span that was drawn with the mouse often takes in a space.
+        start, end = start + len(inside) - len(inside.lstrip()), start + len(inside.rstrip())
+        inside = text[start:end].rstrip(".,;:!?") or text[start:end]
+        end = start + len(inside)
     cuts_word = any(text[at - 1 : at + 1].isalnum() for at in (start, end) if 0 < at < len(text))
     if not 0 <= start < end <= len(text) or inside != inside.strip() or (cuts_word and text[end : end + 3] != "n't"):
         raise InputError(
@@ -109,7 +161,7 @@ def at_token(text: str, index: int, lemma: str, form: str, pos: str) -> Located:
 
 
 def _checked(target: Located, lemma: str, form: str, pos: str) -> Located:
-    word = target.text[target.start : target.end]
+    word = target.word
     if not word[:1].isalpha() and word[:1] not in "'’":
         raise InputError(f"the position points at {word!r}, which is not a word")
     if (lemma or form) and not _fits(word, lemma, form, pos) and not _fits(word, lemma or form.lower(), "", pos):

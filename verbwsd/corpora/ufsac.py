@@ -4,7 +4,7 @@ from pathlib import Path
 
 from verbwsd.corpora.markup import elements
 from verbwsd.corpora.options import Problems, ReadOptions, part_of_speech
-from verbwsd.corpora.running_text import TaggedSentence, document_instances
+from verbwsd.corpora.running_text import AnnotatedSentence, document_instances
 from verbwsd.instances import Instance, normal_lemma
 from verbwsd.lexicon.keys import is_sense_key, key_lemma, normal_label
 from verbwsd.lexicon.wordnet_files import POS_OF_KEY
@@ -17,7 +17,7 @@ def read(path: Path, text: str, options: ReadOptions) -> list[Instance]:
         document = element.get("id") or f"{path.name}.d{number}"
         sentences = []
         for words in element.iter("{*}sentence"):
-            sentences.append(sentence := TaggedSentence())
+            sentences.append(sentence := AnnotatedSentence())
             for word in words:
                 sentence.add(word.get("surface_form", "").strip())
                 # Files carry keys of several WordNet versions; ours comes first.
@@ -36,6 +36,8 @@ def read(path: Path, text: str, options: ReadOptions) -> list[Instance]:
                     sentence.annotate_last(id, lemma, pos, senses)
         with problems.at(f"line {element.sourceline}"):
             metadata = {name: value for name, value in element.attrib.items() if name != "id"}
-            instances += document_instances(sentences, document, metadata)
+            # UFSAC's converters put collections of unrelated sentences, such as glosses, in one nameless document.
+            for passage in [sentences] if element.get("id") else [[sentence] for sentence in sentences]:
+                instances += document_instances(passage, element.get("id") or None, metadata)
     problems.raise_any()
     return instances

@@ -5,17 +5,23 @@ import io
 import re
 import warnings
 import zipfile
+from collections.abc import Iterator
+from contextlib import contextmanager
 from pathlib import Path
 from typing import Any
 
 from verbwsd import limits
+from verbwsd.corpora.delimited import Row
 from verbwsd.errors import InputError
 from verbwsd.textfiles import read_bytes
 
-Row = tuple[int, list[str]]  # its number, and its cells
+# The sheets that stand beside the lines in a workbook for correcting.
+DICTIONARY_SHEET, SENSES_SHEET, HELP_SHEET = COMPANION_SHEETS = ("Dictionary", "Senses", "How to correct")
+_ESCAPED_CONTROL = re.compile(r"_x(00[01][0-9A-Fa-f])_")
 
 
-def read_sheets(path: Path) -> dict[str, list[Row]]:
+@contextmanager
+def _workbook(path: Path) -> Iterator[Any]:
     import openpyxl
 
     data = io.BytesIO(read_bytes(path))
@@ -23,22 +29,32 @@ def read_sheets(path: Path) -> dict[str, list[Row]]:
         if sum(member.file_size for member in zipfile.ZipFile(data).infolist()) > limits.WORKBOOK_BYTES:
             raise InputError(f"{path}: unpacks to over {limits.WORKBOOK_BYTES >> 20} MB; save it as CSV")
         with warnings.catch_warnings(action="ignore"):  # about styles and extensions, which we do not read
-            sheets = {}
-            for sheet in openpyxl.load_workbook(data, read_only=True, data_only=True).worksheets:
-                sheet.reset_dimensions()  # Some programs record a wrong size.
-                sheets[sheet.title] = [(at, list(map(_shown, row))) for at, row in enumerate(sheet.rows, 1) if row]
-            return sheets
+            yield openpyxl.load_workbook(data, read_only=True, data_only=True)
     except InputError:
         raise
     except Exception as error:  # openpyxl lets its zip and XML libraries' errors through
         raise InputError(f"{path}: not a readable Excel workbook: {error}") from None
 
 
+def sheet_names(path: Path) -> list[str]:
+    with _workbook(path) as workbook:
+        return list(workbook.sheetnames)
+
+
+def read_sheets(path: Path) -> dict[str, list[Row]]:
+    sheets = {}
+    with _workbook(path) as workbook:
+        for sheet in workbook.worksheets:
+            sheet.reset_dimensions()  # Some programs record a wrong size.
+            sheets[sheet.title] = [(at, list(map(_shown, row))) for at, row in enumerate(sheet.rows, 1) if row]
+    return sheets
+
+
 def _shown(cell: Any) -> str:
     """A cell as Excel shows it: the number 1.1 in the format `0.00` is the label `1.10`."""
     value = cell.value
     if value is None or isinstance(value, str):
-        return value or ""
+        return _ESCAPED_CONTROL.sub(lambda found: chr(int(found[1], 16)), value or "")  # `_x000D_` is a CR
     if isinstance(value, bool):
         return str(value).upper()
     pattern = cell.number_format.partition(";")[0]

@@ -5,7 +5,7 @@ import io
 import re
 from collections.abc import Iterable, Sequence
 
-from verbwsd.corpora.grids import guard_cell
+from verbwsd.corpora.delimited import guard_cell
 from verbwsd.reports.table import Table
 
 _CONTROLS = re.compile(r"[\x00-\x08\x0b-\x1f\x7f-\x9f\ufffe\uffff]")

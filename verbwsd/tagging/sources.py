@@ -1,118 +1,138 @@
-"""Stream the sentences of files, folders and JSON Lines of any size."""
+"""One way in for all raw text: strings, files, folders, pipes, records and DataFrames."""
 
-from collections.abc import Iterable, Iterator, Sequence
+import io
+import os
+from collections.abc import Iterable, Iterator, Mapping, Sequence
+from dataclasses import dataclass, field
 from itertools import chain
 from pathlib import Path
-from typing import NamedTuple
+from typing import Any
 
-from verbwsd import limits
-from verbwsd.corpora import conllu
-from verbwsd.corpora.grids import parse_json
-from verbwsd.corpora.reading import corpus_files
+from verbwsd.corpora.json_records import frame_records, token_texts
+from verbwsd.corpora.options import Problems
 from verbwsd.errors import InputError, unknown_name
-from verbwsd.parsing.sentences import pieces_of, split
-from verbwsd.textfiles import STDIN, stream_lines
+from verbwsd.progress import log
+from verbwsd.storage import note_input
+from verbwsd.tagging.documents import Sentence, sentences_of, token_sentences
+from verbwsd.tagging.text_files import KINDS, READERS, TextFile
+from verbwsd.tagging.text_records import TEXT_COLUMNS, by_role, checked, record_sentences
+from verbwsd.textfiles import STDIN, LineStream, TextLines, files_under
 
-INPUTS = ("text", "tokens", "conllu", "jsonl")
-_SUFFIXES = {".txt", ".text", ".md", ".tok", ".conllu", ".jsonl"}
-_BUFFER_CHARACTERS = 1 << 16
+__all__ = ["Sentence", "TextSource", "input_files", "open_text", "sentences_of", "token_sentences"]
+_SUFFIXES = frozenset({".txt", ".text", ".xlsx", ".parquet", *KINDS} - {".json"})  # .json is mostly settings
 
 
-class Sentence(NamedTuple):
-    document: str
-    number: int  # from 0 in each document
-    offset: int  # in characters from the start of the document
-    text: str
-    tokenised: bool = False
-    block: conllu.Block | None = None  # the lines it came from, to be written back
+@dataclass
+class TextSource:
+    """The sentences of some text, read as they are asked for, once."""
+
+    kind: str | None
+    columns: Mapping[str, str]
+    sheet: str | None
+    files: list[Path] = field(default_factory=list)
+    items: Iterable[tuple[Any, Any]] = ()  # what did not come from files: each text or record, under its key
+    skipped: list[str] = field(default_factory=list)  # the place and cause of each bad record so far
+
+    def __iter__(self) -> Iterator[Sentence]:
+        for path in self.files:
+            file = TextFile(LineStream(path), self.columns, self.sheet, Problems(path, self._skip))
+            try:
+                yield from file.sentences(self.kind)
+            except InputError as error:
+                if len(self.files) == 1:
+                    raise
+                self._skip(str(error))
+        problems = Problems("the input", self._skip)
+        for key, item in self.items:
+            sentences: list[Sentence] = []
+            with problems.at(f"item {key!r}"):
+                sentences = self._sentences_in(item, str(key))
+            yield from sentences
+
+    def _sentences_in(self, item: Any, key: str) -> list[Sentence]:
+        cells = by_role(item, self.columns) if isinstance(item, Mapping) else {"text": item}
+        if not (self.kind and isinstance(cells.get("text"), str)):
+            return record_sentences(cells, key)
+        name = str(key if cells.get("id") is None else cells["id"])
+        file = TextFile(TextLines(name, checked(cells["text"])), self.columns, None, Problems(name, self._skip))
+        return list(file.sentences(self.kind))
+
+    def _skip(self, message: str) -> None:
+        self.skipped.append(message)
+        log.warning("Skipped %s", message)
+
+
+def open_text(
+    text: Any, *, kind: str | None = None, columns: Mapping[str, str] | None = None, sheet: str | None = None
+) -> TextSource:
+    """Open text for tagging. A bad record is logged, noted in `skipped`, and costs no other.
+
+    Args:
+        text: A string or an open file; a `Path`, or several; sentences as lists of tokens; or any iterable of strings
+            or dicts, a Series or a DataFrame, where each item is a document named by its id, index or place from 0.
+        kind: The input format, such as `html` or `tokens`. By default a file's name or first lines decide, and a
+            string is plain text.
+        columns: The names of a table's columns or a record's fields, as in `{"text": "body", "id": "url"}`.
+        sheet: The sheet of a workbook.
+
+    >>> [(sentence.document, sentence.text) for sentence in open_text(["He ran. She sat.", {"id": "x", "text": "Go."}])]
+    [('0', 'He ran.'), ('0', 'She sat.'), ('x', 'Go.')]
+    """
+    if kind is not None and kind not in READERS:
+        raise unknown_name("input format", kind, READERS)
+    for role in set(columns or ()) - set(TEXT_COLUMNS):
+        raise unknown_name("column role", role, TEXT_COLUMNS)
+    source = TextSource(kind, columns or {}, sheet)
+    text = text.read() if isinstance(text, io.TextIOBase) else text
+    if isinstance(text, str):
+        source.items = [("text", checked(text))]
+    elif isinstance(text, os.PathLike):
+        source.files = input_files([Path(text)])
+    elif hasattr(text, "itertuples"):
+        by_role(dict.fromkeys(text.columns), source.columns)  # A frame without a text is refused, not skipped.
+        source.items = zip(text.index, frame_records(text), strict=True)
+    elif hasattr(text, "notna"):
+        source.items = text.astype(object).where(text.notna(), None).items()
+    elif isinstance(text, Mapping):
+        source.items = [("text", text)] if _is_record(text, source.columns) else text.items()
+    elif isinstance(text, Iterable) and not isinstance(text, bytes | io.IOBase):
+        _open_items(source, iter(text))
+    else:
+        raise InputError(f"cannot tag a {type(text).__name__}: give a string, a Path, or strings, dicts or a DataFrame")
+    return source
+
+
+def _is_record(mapping: Mapping[Any, Any], columns: Mapping[str, str]) -> bool:
+    """Whether a dict is one record, rather than texts under their ids."""
+    try:
+        return bool(by_role(mapping, columns))
+    except InputError:
+        return False
+
+
+def _open_items(source: TextSource, items: Iterator[Any]) -> None:
+    """The first item says what the others are."""
+    for first in items:
+        everything = chain([first], items)
+        if isinstance(first, os.PathLike):
+            source.files = input_files(list(map(Path, everything)))
+        elif isinstance(first, list | tuple):
+            source.kind = "tokens"
+            source.items = [("text", "".join(" ".join(token_texts(list(tokens))) + "\n" for tokens in everything))]
+        else:
+            source.items = enumerate(everything)
+        return
 
 
 def input_files(paths: Sequence[Path]) -> list[Path]:
     for path in paths:
         if path != STDIN and not path.exists():
             raise InputError(f"{path}: no such file or folder. To tag a sentence, use --text or pipe it in")
-    return [file for path in paths for file in corpus_files(path, _SUFFIXES)]
+    files = [file for path in paths for file in files_under(path, _SUFFIXES)]
+    for file in files:
+        note_input(0 if file == STDIN else file)
+    return files
 
 
 def read_sentences(files: Sequence[Path], kind: str | None = None) -> Iterator[Sentence]:
-    """`kind` is one of `INPUTS`; by default each file's name decides."""
-    if kind is not None and kind not in INPUTS:
-        raise unknown_name("input format", kind, INPUTS)
-    readers = {"text": _plain_text, "tokens": _token_lines, "conllu": _conllu, "jsonl": _json_lines}
-    for path in files:
-        suffix = Path(path.name.lower().removesuffix(".gz")).suffix
-        reader = readers[kind or {".tok": "tokens", ".conllu": "conllu", ".jsonl": "jsonl"}.get(suffix, "text")]
-        yield from reader(path, stream_lines(path))
-
-
-def sentences_of(document: str, pieces: Iterable[str]) -> Iterator[Sentence]:
-    """Split a text that arrives in pieces. The last sentences so far wait, since more text may extend them."""
-    buffer, base, number = "", 0, 0
-    waiting: list[str] = []
-    size = 0
-    for piece in chain(pieces, [None]):
-        if piece is not None:
-            waiting.append(piece)
-            if (size := size + len(piece)) < _BUFFER_CHARACTERS:
-                continue
-        buffer, waiting, size = buffer + "".join(waiting), [], 0
-        spans = split(buffer)
-        done = spans if piece is None else spans[:-2]
-        for start, end in done:
-            yield Sentence(document, number, base + start, buffer[start:end])
-            number += 1
-        keep = spans[len(done)][0] if len(done) < len(spans) else len(buffer)
-        buffer, base = buffer[keep:], base + keep
-
-
-def token_sentences(document: str, lines: Iterable[str]) -> Iterator[Sentence]:
-    """One sentence per line, with spaces between its tokens."""
-    offset = number = 0
-    for line in lines:
-        for start, end in pieces_of(line, 0, len(line)):
-            yield Sentence(document, number, offset + start, line[start:end], True)
-            number += 1
-        offset += len(line)
-
-
-Lines = Iterator[tuple[int, str]]
-
-
-def _plain_text(path: Path, lines: Lines) -> Iterator[Sentence]:
-    return sentences_of(str(path), (line for _, line in lines))
-
-
-def _token_lines(path: Path, lines: Lines) -> Iterator[Sentence]:
-    return token_sentences(str(path), (line for _, line in lines))
-
-
-def _conllu(path: Path, lines: Lines) -> Iterator[Sentence]:
-    document, offset, number = str(path), 0, 0
-    for block in conllu.blocks(path, lines):
-        if block.starts_document:
-            document, offset, number = block.comment("newdoc id") or f"{path}:{block.line}", 0, 0
-        text = " ".join("_".join(row[conllu.FORM].split()) for row in block.words)
-        if len(text) > limits.CONTEXT_CHARACTERS:
-            raise InputError(f"{path}, line {block.line}: a sentence of over {limits.CONTEXT_CHARACTERS:,} characters")
-        yield Sentence(document, number, offset, text, True, block)
-        offset, number = offset + len(text) + 1, number + 1
-
-
-def _json_lines(path: Path, lines: Lines) -> Iterator[Sentence]:
-    """Each line is a document: {"id": …, "text": …}, or {"tokens": […]} for one tokenised sentence."""
-    for number, line in lines:
-        if not line.strip():
-            continue
-        try:
-            record = parse_json(line)
-        except InputError as error:
-            raise InputError(f"{path}, line {number}: {error}") from None
-        fields = {name.strip().lower(): value for name, value in record.items()} if isinstance(record, dict) else {}
-        document = str(fields.get("id") or f"{path}:{number}")
-        text, tokens = fields.get("text", fields.get("sentence")), fields.get("tokens")
-        if isinstance(text, str):
-            yield from sentences_of(document, [text])
-        elif isinstance(tokens, list) and all(isinstance(token, str) for token in tokens):
-            yield from token_sentences(document, [" ".join(tokens)])
-        else:
-            raise InputError(f'{path}, line {number}: expected a JSON object with "text" or "tokens"')
+    return iter(open_text(files, kind=kind))
