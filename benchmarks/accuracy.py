@@ -13,7 +13,7 @@ from verbwsd.corpora.markup import elements
 from verbwsd.corpora.running_text import join_tokens
 from verbwsd.evaluation.statistics import calibration_error, interval
 from verbwsd.parallel import Runtime
-from verbwsd.reports.table import score
+from verbwsd.reports.text_table import score
 from verbwsd.resources.public_corpora import PUBLIC_CORPORA, public_file
 from verbwsd.tagging.default_model import default_model
 

@@ -6,7 +6,7 @@ A third of the instances is held out. From ten labelled instances per verb, each
 import numpy as np
 
 import verbwsd
-from verbwsd.evaluation.tables import rows_by_verb
+from verbwsd.evaluation.subsets import rows_by_verb
 from verbwsd.learning.settings import choose_settings
 from verbwsd.learning.training import fit
 from verbwsd.parallel import Runtime

@@ -6,7 +6,7 @@ import pytest
 
 import verbwsd
 from verbwsd import VerbWSDError
-from verbwsd.evaluation import ablation, difficulty, replication
+from verbwsd.evaluation import ablation, replication, statistics
 from verbwsd.evaluation.degradation import DAMAGES, damaged
 from verbwsd.features.extraction import Extractor
 from verbwsd.learning.settings import choose_settings
@@ -90,8 +90,8 @@ def test_splits_by_column_side_table_and_second_file(halves, write):
 def test_the_adjusted_gap_removes_the_mix_of_verbs():
     credit = np.repeat([1.0, 0.0], 10)  # One verb is always right, the other never.
     easy = np.repeat([True, False, True, False], [9, 1, 1, 9])
-    assert difficulty._gap(credit, easy, [range(20)], 0)["difference"] == pytest.approx(0.8)
-    assert difficulty._gap(credit, easy, [range(10), range(10, 20)], 0)["difference"] == 0
+    assert statistics.gap(credit, easy, np.zeros(20, int))[0] == pytest.approx(0.8)
+    assert statistics.gap(credit, easy, np.repeat([0, 1], 10))[0] == 0
 
 
 def test_damage_changes_the_text_but_keeps_the_target(semcor):
@@ -106,14 +106,17 @@ def test_damage_changes_the_text_but_keeps_the_target(semcor):
     [
         ("ablate", {"groups": "sintactic"}, "Did you mean 'syntactic'"),
         ("ablate", {"mode": "all"}, "unknown mode"),
-        ("ablate", {"presett": "paper"}, "unknown option"),
+        ("ablate", {"folds": 3}, "leave out --folds"),
+        ("ablate", {"resample": "words"}, "unknown unit"),
+        ("robustness", {"by": "colour", "parts": "transfer"}, "unknown column"),
+        ("robustness", {"by": "genre", "parts": "features"}, "--by is for"),
         ("robustness", {"by": "colour", "easy": "red"}, "unknown column"),
         ("robustness", {"by": "genre", "easy": "poetry"}, "nothing is easy"),
         ("robustness", {"by": "genre", "easy": "news,everyday"}, "hard side is empty"),
     ],
 )
 def test_mistakes_are_caught_before_any_parsing(examples, monkeypatch, function, options, message):
-    monkeypatch.delattr(Extractor, "extract")
+    monkeypatch.setattr(Extractor, "prepare", lambda _: pytest.fail("parsing began"))
     with pytest.raises(VerbWSDError, match=message):
         getattr(verbwsd, function)(examples / "verbs.csv", examples / "verbs.csv", **options)
 

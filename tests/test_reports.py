@@ -69,3 +69,32 @@ def test_the_page_in_a_real_browser(result, tmp_path):
         assert HOSTILE[:30] in details.find_elements("tag name", "table")[1].text
         assert "manage<b>" in details.text
         assert browser.get_log("browser") == []
+
+
+def test_a_label_that_looks_like_a_score_stays_one_cell(write, tmp_path):
+    key = write("key.csv", 'id,sense\n1,"go [fast, far]"\n2,"1.0 [2.0, 3.0]"\n')
+    result = verbwsd.score(key, key, by="sense")
+    rows = [row[3:] for row in csv.reader(written(result, tmp_path / "r.csv").splitlines())]
+    assert ["sense", "go [fast, far]", "", ""] in rows
+    assert ["sense", "1.0 [2.0, 3.0]", "", ""] in rows
+    assert ["fine", "100.0", "0.0", "100.0"] in rows
+
+
+def test_a_page_grows_with_the_labels_and_not_with_their_square(tmp_path):
+    def page_size(labels):
+        corpus = [verbwsd.Instance(str(at), "We run.", 3, 6, "run", (f"label {at}",)) for at in range(labels)]
+        return len(written(verbwsd.knowledge(corpus), tmp_path / "r.html"))
+
+    assert page_size(400) < 4 * page_size(100)
+
+
+def test_a_report_names_no_encoder_that_was_not_used(result, tmp_path):
+    assert "settings encoder" not in written(result, tmp_path / "r.md")
+
+
+def test_a_report_lists_what_a_variant_fixed_and_broke(result, tmp_path):
+    variant = result.variants[1]
+    change = variant.broken.instances[0]
+    assert change.before in change.gold
+    assert change.after not in change.gold
+    assert f"fixed {variant.fixed.count} and broke {variant.broken.count}" in written(result, tmp_path / "r.html")

@@ -6,10 +6,12 @@ import pytest
 from hypothesis import given
 from hypothesis import strategies as st
 from scipy.stats import binomtest
+from sklearn.metrics import precision_recall_fscore_support
 
 import verbwsd
 from verbwsd.corpora.answers import escape_label, read_answers
 from verbwsd.evaluation import statistics
+from verbwsd.evaluation.scorecard import Scorecard
 
 KEY = "run r1 a\nrun r2 a b\nrun r3 c\nrun r4 a\nrun r5 b\n"
 UNEXPLAINED = {"Kenneth_Litkowski-clr-ls", "baseline_lesk", "baseline_lesk_def", "baseline_random"}
@@ -93,3 +95,39 @@ def test_statistics_agree_with_theory():
     )
     assert statistics.interval(np.repeat([1.0, 0.0], [600, 400])) == pytest.approx([0.5696, 0.6304], abs=0.003)
     assert statistics.calibration_error(np.full(10, 0.9), np.repeat([1, 0], [7, 3])) == pytest.approx(0.2)
+
+
+def test_compare_shows_coverage_and_the_difference_on_what_both_answered(write):
+    key = write("key", "".join(f"{verb} i{at} a\n" for verb in ("run", "keep", "call") for at in range(20)))
+    few = write("few", "".join(f"run i{at} a\n" for at in range(20)))
+    many = write("many", "".join(f"{verb} i{at} {'ab'[at < 5]}\n" for verb in ("run", "keep") for at in range(20)))
+    result = verbwsd.compare(few, many, key, by="verb")
+    assert [system.coverage for system in result.systems] == pytest.approx([1 / 3, 2 / 3])
+    assert result.difference.fine.difference == pytest.approx(-10 / 60)
+    assert (result.both.instances, result.both.difference.fine.difference) == (20, 0.25)
+    assert {part.name: part.difference.fine.difference for part in result.by} == {"call": 0, "keep": -0.75, "run": 0.25}
+
+
+def test_documents_come_from_ids_or_from_a_table(write):
+    ids = [f"set{document % 2}.d{document}.s0.t{token}" for document in range(4) for token in range(25)]
+    key = write("key", "".join(f"{id} a\n" for id in ids))
+    answers = write("answers", "".join(f"{id} {'ab'['d0' in id]}\n" for id in ids))
+    result = verbwsd.score(answers, key, by="dataset")
+    assert result.resampling == {"unit": "documents", "count": 4}
+    assert {part.name: part.fine.micro for part in result.by} == {"set0": 0.5, "set1": 1}
+    assert result.fine.interval[0] < 0.4 < 0.6 < verbwsd.score(answers, key, resample="instances").fine.interval[0]
+    table = write("side.csv", "id,Document,genre\n" + "".join(f"{id},{id[-1]},{id[:4]}\n" for id in ids))
+    result = verbwsd.score(answers, key, metadata=table, by="Genre")
+    assert (result.resampling.count, [part.instances for part in result.by]) == (10, [50, 50])
+
+
+@given(st.lists(st.tuples(st.sampled_from("abcd"), st.sampled_from("abc")), min_size=2, max_size=20))
+def test_scores_per_sense_agree_with_scikit_learn(pairs):
+    answers, golds = zip(*pairs, strict=True)
+    card = Scorecard([verbwsd.Instance(str(at), "x", 0, 1, "run", (gold,)) for at, gold in enumerate(golds)], None)
+    result = card.senses(card.mark_senses(answers))
+    labels = [sense["sense"] for sense in result["senses"]]
+    expected = precision_recall_fscore_support(golds, answers, labels=labels, zero_division=0)
+    for name, values in zip(("precision", "recall", "f1", "instances"), expected, strict=True):
+        assert [sense[name] for sense in result["senses"]] == pytest.approx(values.tolist())
+    assert result["sense_f1"] == pytest.approx(expected[2][expected[3] > 0].mean())

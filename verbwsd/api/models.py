@@ -19,9 +19,9 @@ from verbwsd.corpora.reading import FilePath
 from verbwsd.corpora.side_tables import read_glosses
 from verbwsd.corpora.targets import marked_sentence
 from verbwsd.errors import InputError, unknown_name
+from verbwsd.evaluation import Json as Result
 from verbwsd.evaluation.crossval import evaluate_model
 from verbwsd.evaluation.inspection import inspect_corpus, inspect_model
-from verbwsd.evaluation.tables import Result
 from verbwsd.instances import Instance, Prediction, normal_lemma
 from verbwsd.learning import explanation, saving
 from verbwsd.learning.model import Model

@@ -3,7 +3,7 @@
 from pathlib import Path
 
 from verbwsd.errors import InputError
-from verbwsd.evaluation.tables import Result
+from verbwsd.evaluation import Json as Result
 from verbwsd.inventories import frame_texts
 from verbwsd.lexicon import frames, vectors, wordnet
 from verbwsd.progress import log

@@ -1,43 +1,49 @@
 """Score answer files. This needs no parser and no model, and loads none."""
 
+import os
+from collections.abc import Iterable, Sequence
 from pathlib import Path
 
-from verbwsd.corpora.answers import AnswerIndex, read_answers, read_sensemap
-from verbwsd.corpora.senseval import split_item
-from verbwsd.errors import InputError
-from verbwsd.evaluation.scoring import Marks, mark_file, summarise
-from verbwsd.evaluation.tables import Result, differences
-from verbwsd.instances import head_word
-from verbwsd.lexicon.keys import key_lemma
+from verbwsd.corpora.answers import read_sensemap
+from verbwsd.evaluation import answer_files
+from verbwsd.evaluation.scorecard import Scorecard
+from verbwsd.evaluation.scoring import Marks, mark
+from verbwsd.results.scores import Comparison, Scoring
 
-FilePath = str | Path
-
-
-def _marks(files: list[FilePath], key: FilePath, sensemap: FilePath | None, verbs: str | None) -> list[Marks]:
-    gold = AnswerIndex(read_answers(Path(key), gold=True))
-    groups = None if sensemap is None else read_sensemap(Path(sensemap))
-    marks = [mark_file(Path(file), gold, groups) for file in files]
-    if verbs is None:
-        return marks
-    wanted = {split_item(verb)[0] for verb in verbs.split(",")}
-    rows = [
-        row
-        for row, line in enumerate(gold)
-        if (any("%2:" in sense for sense in line.senses) and "all" in wanted)
-        or (line.item or head_word(key_lemma(line.senses[0]))) in wanted
-    ]
-    if not rows:
-        raise InputError(f"{key}: no instances of {verbs}")
-    return [{name: values[rows] for name, values in each.items()} for each in marks]
+FilePath = str | os.PathLike[str]
 
 
 def score(
-    answers: FilePath, key: FilePath, *, sensemap: FilePath | None = None, verbs: str | None = None, seed: int = 0
-) -> Result:
-    """Score by Senseval's rules. `verbs` narrows the key to some lemmas, or with "all" to WordNet's verb senses."""
-    (marks,) = _marks([answers], key, sensemap, verbs)
+    answers: FilePath,
+    key: FilePath,
+    *,
+    sensemap: FilePath | None = None,
+    verbs: str | Iterable[str] | None = None,
+    by: str | None = None,
+    metadata: FilePath | None = None,
+    resample: str = "documents",
+    seed: int = 0,
+) -> Scoring:
+    """Score an answer file by Senseval's rules.
+
+    Args:
+        answers: A system's answers: lines of ids and senses, or a table.
+        key: The gold answers, in either form.
+        sensemap: Groups of senses, for coarse scores.
+        verbs: Only these lemmas, or "all" for every verb of a WordNet key.
+        by: Also score each value of this column: "verb", "sense", "document", "dataset", or one of the key's table
+            or of `metadata`.
+        metadata: A table with an `id` column. A `document` column there says what to resample.
+        resample: What intervals resample: "documents", "verbs" or "instances".
+        seed: The seed of the resampling.
+
+    Example:
+        result = verbwsd.score("answers.key", "gold.key", by="verb")
+        print(result.fine.f1, result.to_frame("senses"))
+    """
+    card, (marks,) = _marked([answers], key, sensemap, verbs, metadata, resample, seed)
     provenance = {"answers": str(answers), "key": str(key), "seed": seed}
-    return {"kind": "score", **summarise(marks, seed), "provenance": provenance}
+    return Scoring({"kind": "score", **answer_files.score(card, marks, by), "provenance": provenance})
 
 
 def compare(
@@ -46,14 +52,37 @@ def compare(
     key: FilePath,
     *,
     sensemap: FilePath | None = None,
-    verbs: str | None = None,
+    verbs: str | Iterable[str] | None = None,
+    by: str | None = None,
+    metadata: FilePath | None = None,
+    resample: str = "documents",
     seed: int = 0,
-) -> Result:
-    """Two systems' scores, and a paired test of the first minus the second."""
-    one, other = _marks([first, second], key, sensemap, verbs)
-    return {
-        "kind": "compare",
-        "systems": [{"name": str(name), **summarise(marks, seed)} for name, marks in ((first, one), (second, other))],
-        "difference": differences([(one, other)], seed)[0],
-        "provenance": {"key": str(key), "seed": seed},
-    }
+) -> Comparison:
+    """Test the first system minus the second: on the whole key, and on the instances that both answered.
+
+    Args:
+        first, second: The systems' answer files.
+        key, sensemap, verbs, by, metadata, resample, seed: As for `score`.
+
+    Example:
+        result = verbwsd.compare("ours.key", "theirs.key", "gold.key")
+        print(result.systems[1].coverage, result.both.difference.fine.p)
+    """
+    card, systems = _marked([first, second], key, sensemap, verbs, metadata, resample, seed)
+    result = answer_files.compare(card, [str(first), str(second)], systems, by)
+    return Comparison({"kind": "compare", **result, "provenance": {"key": str(key), "seed": seed}})
+
+
+def _marked(
+    files: Sequence[FilePath],
+    key: FilePath,
+    sensemap: FilePath | None,
+    verbs: str | Iterable[str] | None,
+    metadata: FilePath | None,
+    resample: str,
+    seed: int,
+) -> tuple[Scorecard, list[Marks]]:
+    lemmas = None if verbs is None else verbs.split(",") if isinstance(verbs, str) else list(verbs)
+    gold = answer_files.Key(Path(key), lemmas, None if metadata is None else Path(metadata))
+    card = Scorecard(gold.instances, None if sensemap is None else read_sensemap(Path(sensemap)), resample, seed)
+    return card, [mark(gold.answers_in(Path(file)), card.golds, card.sensemap) for file in files]

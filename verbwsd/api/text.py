@@ -11,7 +11,7 @@ from verbwsd.api.options import RunningOptions, model_of, runtime_of
 from verbwsd.corpora.answers import read_sensemap
 from verbwsd.corpora.reading import FilePath
 from verbwsd.errors import InputError
-from verbwsd.evaluation.tables import Result
+from verbwsd.evaluation import Json as Result
 from verbwsd.instances import normal_lemma
 from verbwsd.learning.model import Model
 from verbwsd.parallel import Runtime

@@ -100,11 +100,11 @@ def write_answers(
     predictions: "Sequence[Prediction]",
     gloss: "Callable[[str, str], str]",
 ) -> None:
-    from verbwsd.reports import experiment_tables, records
+    from verbwsd.reports import notes, records
 
     write_output(output, [records.answers(instances, predictions, gloss, kind)])
     overlap = sum(each.overlaps_background for each in predictions)
-    log.info(experiment_tables.sources_note(Counter(each.source for each in predictions), overlap))
+    log.info(notes.sources_note(Counter(each.source for each in predictions), overlap))
 
 
 @command

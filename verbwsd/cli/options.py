@@ -20,6 +20,8 @@ Preset = Annotated[str, Option(metavar="NAME", help="paper, default or neural.")
 Glosses = Annotated[Path | None, Option(metavar="FILE", help="A table with the columns sense and gloss.")]
 NoCache = Annotated[bool, Option("--no-cache", help="Ignore cached analyses.")]
 OutputFile = Annotated[Path | None, Option("--output", "-o", metavar="FILE", help="Write here, not to stdout.")]
+By = Annotated[str | None, Option(metavar="COLUMN", help="Also score by this column, or by verb, sense or document.")]
+Resample = Annotated[str, Option(metavar="UNIT", help="What statistics resample: documents, verbs or instances.")]
 AsJson = Annotated[bool, Option("--json", help="Print JSON.")]
 
 

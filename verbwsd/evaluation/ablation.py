@@ -1,12 +1,14 @@
 """Ablation: retrain with feature groups removed, alone or added in turn."""
 
 from collections.abc import Sequence
+from dataclasses import replace
 from typing import NamedTuple
 
 from verbwsd.errors import InputError, unknown_name
-from verbwsd.evaluation import tables
+from verbwsd.evaluation import Json
 from verbwsd.evaluation.experiment import Experiment
-from verbwsd.evaluation.tables import Gloss, Result
+from verbwsd.evaluation.mistakes import Gloss, confusions
+from verbwsd.evaluation.scoring import Marks
 from verbwsd.features.registry import expand, families_of
 from verbwsd.learning.settings import Settings
 from verbwsd.progress import track
@@ -14,6 +16,7 @@ from verbwsd.syntax.selectors import SELECTORS
 
 MODES = ("leave-one-out", "one-alone", "cumulative", "table1", "selectors")
 ENHANCEMENTS = ("subject-rules", "pronouns", "verb-complements")
+PRETRAINED = ("network", "encoder", "background")  # They know syntax and meaning, whatever else is removed.
 FULL = "full"
 
 
@@ -68,21 +71,51 @@ def _members(unit: str, settings: Settings) -> set[str]:
     return members
 
 
-def ablate(experiment: Experiment, variants: Sequence[Variant], gloss: Gloss) -> Result:
+def richest(variants: Sequence[Variant]) -> Settings:
+    return max((variant.settings for variant in variants), key=lambda settings: len(settings.groups))
+
+
+def without_pretrained(variants: Sequence[Variant]) -> list[Variant]:
+    """The same ablation with no pretrained part, less the variants that this makes the same as their reference."""
+    plain: dict[str, Variant] = {}
+    stand_ins: dict[str | None, str | None] = {None: None}
+    for name, settings, against in variants:
+        groups = tuple(group for group in settings.groups if group not in PRETRAINED)
+        reference = stand_ins[against]
+        if reference and plain[reference].settings.groups == groups:
+            stand_ins[name] = reference
+        elif families_of(groups):
+            stand_ins[name], plain[name] = name, Variant(name, replace(settings, groups=groups), reference)
+        else:
+            stand_ins[name] = None
+    has_comparison = any(variant.against for variant in plain.values())
+    return list(plain.values()) if has_comparison and not set(plain.values()) <= set(variants) else []
+
+
+def ablate(experiment: Experiment, variants: Sequence[Variant], gloss: Gloss) -> Json:
+    """The experiment's own settings should be the richest variant's, whose mistakes are listed."""
+    card, plain = experiment.card, without_pretrained(variants)
     for corpus in (experiment.train, experiment.test):
-        experiment.tables(corpus, [each.settings for each in variants])  # in one pass
-    marks = {each.name: experiment.marks(experiment.predictions(each.settings)) for each in track(variants, "Variants")}
-    references = {each.name: each.against for each in variants if each.against}
-    corpus, seed = experiment.test, experiment.settings.seed
-    richest = max(variants, key=lambda each: len(each.settings.groups))
-    predictions = experiment.predictions(richest.settings)
-    rows = tables.compared(marks, references, corpus, seed)
+        experiment.tables(corpus, [variant.settings for variant in (*variants, *plain)])  # in one pass
+    marks: dict[Settings, Marks] = {}
+    renamed = [variant._replace(name=f"{variant.name}, not pretrained") for variant in plain]
+    for name, settings, _ in track([*variants, *renamed], "Variants"):
+        if settings not in marks:
+            marks[settings] = experiment.marks(name, experiment.predictions(settings))
+
+    def rows(chosen: Sequence[Variant]) -> list[Json]:
+        references = {name: against for name, _, against in chosen if against}
+        found = card.compared({name: marks[settings] for name, settings, _ in chosen}, references, list_changes=True)
+        return [row | {"groups": list(variant.settings.groups)} for row, variant in zip(found, chosen, strict=True)]
+
+    systems = {"baseline": experiment.baseline} | {name: marks[settings] for name, settings, _ in variants}
     return {
         "kind": "ablate",
-        "baseline": tables.averages("baseline", experiment.baseline, corpus, seed),
-        "variants": [row | {"groups": list(each.settings.groups)} for row, each in zip(rows, variants, strict=True)],
-        "verbs": tables.verb_table(corpus, {"baseline": experiment.baseline, **marks}),
-        "background_overlap": sum(each.overlaps_background for each in predictions),
-        "confusions": tables.confusions(predictions, corpus, gloss),
-        "provenance": experiment.provenance(),
+        "baseline": card.averages("baseline", experiment.baseline),
+        "variants": rows(variants),
+        "pretrained": [group for group in PRETRAINED if group in richest(variants).groups],
+        "without_pretrained": rows(plain),
+        "verbs": card.verb_table(systems),
+        "confusions": confusions(experiment.own_answers()[0][0], experiment.test, gloss),
+        **experiment.record(),
     }

@@ -1,68 +1,70 @@
 """Score a model on a corpus, or a corpus against itself by cross-validation."""
 
-from collections.abc import Sequence
-from dataclasses import asdict
-
-import numpy as np
-
 from verbwsd.corpora.reading import describe_corpus
-from verbwsd.evaluation import tables
-from verbwsd.evaluation.experiment import Experiment
-from verbwsd.evaluation.scoring import mark_senses
-from verbwsd.evaluation.tables import Gloss, Result
-from verbwsd.instances import Corpus, Instance, Prediction
+from verbwsd.evaluation import Json
+from verbwsd.evaluation.experiment import Experiment, count_overlap, was_taught
+from verbwsd.evaluation.held_out import assess, by_frequency
+from verbwsd.evaluation.mistakes import Gloss, suspect_labels
+from verbwsd.evaluation.provenance import settings_record
+from verbwsd.evaluation.scorecard import Scorecard
+from verbwsd.evaluation.subsets import check_unit, column_of
+from verbwsd.instances import Corpus
 from verbwsd.learning.model import Model
 from verbwsd.parallel import Runtime
 
 CURVE_SHARES = (0.1, 0.25, 0.5, 0.75, 1.0)
-_MOST_SUSPECTS = 100
 
 
-def evaluate_model(model: Model, corpus: Corpus, runtime: Runtime, seed: int) -> Result:
+def evaluate_model(
+    model: Model, corpus: Corpus, runtime: Runtime, seed: int, by: str | None = None, resample: str = "documents"
+) -> Json:
+    check_unit(resample)
+    if by is not None:
+        column_of(corpus, by)  # A wrong name is refused before any parsing.
     table = model.extract(corpus, runtime)
+    card = Scorecard(corpus, corpus.sensemap, resample, seed)
     predictions = model.answer_instances(corpus, table)
-    baseline = mark_senses([model.usual_sense(each.lemma) for each in corpus], corpus, corpus.sensemap)
+    baseline = card.mark_senses(model.usual_sense(instance.lemma) for instance in corpus)
+    taught = [was_taught(model, instance) for instance in corpus]
     return {
         "kind": "evaluate",
-        "training_overlap": int(np.isin(table.fingerprints, model.trained_on).any(1).sum()),
-        **tables.scores_of(predictions, corpus, baseline, seed),
-        "confusions": tables.confusions(predictions, corpus, model.gloss),
+        **assess(card, [predictions], baseline, model.gloss, by),
+        "frequency": by_frequency(card, card.mark(predictions), baseline, taught),
+        "training_overlap": count_overlap(table.fingerprints, model.trained_on),
         "provenance": {
             "data": {"train": model.about["corpora"], "test": describe_corpus(corpus)},
-            "settings": asdict(model.settings),
+            "settings": settings_record(model.settings),
             "versions": model.about["versions"],
             "resampling_seed": seed,
         },
     }
 
 
-def cross_validate(experiment: Experiment, curve: bool, gloss: Gloss) -> Result:
-    settings, corpus = experiment.settings, experiment.test
-    predictions = experiment.predictions(settings)
+def cross_validate(experiment: Experiment, curve: bool, gloss: Gloss, by: str | None = None) -> Json:
+    if by is not None:
+        column_of(experiment.test, by)
+    card, runs = experiment.card, experiment.predictions(experiment.settings)
+    marks = experiment.marks("model", runs)
+    first_marks, first_baseline = (own.runs[0] if own.runs else own for own in (marks, experiment.baseline))
     return {
         "kind": "crossval",
-        **tables.scores_of(predictions, corpus, experiment.baseline, settings.seed),
+        **assess(card, runs, experiment.baseline, gloss, by),
+        "frequency": by_frequency(card, first_marks, first_baseline, experiment.was_taught),
         "curve": learning_curve(experiment) if curve else [],
-        "suspects": suspect_labels(predictions, corpus),
-        "confusions": tables.confusions(predictions, corpus, gloss),
-        "provenance": experiment.provenance(),
+        "suspects": suspect_labels(runs[0], experiment.test),
+        **experiment.record(),
     }
 
 
-def learning_curve(experiment: Experiment) -> list[Result]:
-    settings = experiment.settings
-    marks = {f"{share:.0%}": experiment.marks(experiment.predictions(settings, share)) for share in CURVE_SHARES}
-    names = list(marks)
-    rows = tables.compared(marks, dict(zip(names[1:], names, strict=False)), experiment.test, settings.seed)
-    return [row | {"share": share} for row, share in zip(rows, CURVE_SHARES, strict=True)]
-
-
-def suspect_labels(predictions: Sequence[Prediction], instances: Sequence[Instance]) -> list[Result]:
-    """The labels that a model which never saw them rejects most firmly, though it knows the sense."""
-    suspects = []
-    for instance, prediction in zip(instances, predictions, strict=True):
-        given = [probability for sense, probability in prediction.ranking if sense in instance.senses]
-        if given and prediction.sense not in instance.senses and prediction.probability > 0.5:
-            suspects.append((prediction.probability - sum(given), instance, prediction))
-    suspects.sort(key=lambda suspect: -suspect[0])
-    return [tables.mistake(instance, prediction) for _, instance, prediction in suspects[:_MOST_SUSPECTS]]
+def learning_curve(experiment: Experiment) -> list[Json]:
+    """Each point is set against the one before."""
+    names = [f"{share:.0%}" for share in CURVE_SHARES]
+    marks = {
+        name: experiment.marks(name, experiment.predictions(experiment.settings, share))
+        for name, share in zip(names, CURVE_SHARES, strict=True)
+    }
+    points = experiment.card.compared(marks, dict(zip(names[1:], names, strict=False)))
+    return [
+        point | {"share": share, "lines": experiment.training_size(share)}
+        for point, share in zip(points, CURVE_SHARES, strict=True)
+    ]

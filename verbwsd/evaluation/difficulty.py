@@ -2,17 +2,20 @@
 
 from collections import Counter
 from collections.abc import Sequence
+from typing import NamedTuple
 
 import numpy as np
 
-from verbwsd.errors import InputError, preview, unknown_name
-from verbwsd.evaluation import statistics
+from verbwsd.errors import InputError, preview
+from verbwsd.evaluation import Json, statistics
 from verbwsd.evaluation.experiment import Experiment
-from verbwsd.evaluation.scoring import Marks, grains_of
-from verbwsd.evaluation.tables import Result, rows_by_verb
+from verbwsd.evaluation.scorecard import Scorecard, correct_together
+from verbwsd.evaluation.scoring import Marks
+from verbwsd.evaluation.subsets import column_of, numbered, verb_of
 from verbwsd.features.target import sites_of
 from verbwsd.features.topical import topic_words
-from verbwsd.instances import Corpus
+from verbwsd.instances import Instance
+from verbwsd.progress import log
 from verbwsd.storage import Array
 
 MEASURES = {  # what makes an instance easy, and what hard
@@ -23,81 +26,82 @@ MEASURES = {  # what makes an instance easy, and what hard
 }
 
 
-def metadata_split(corpus: Corpus, column: str, easy: Sequence[str]) -> Array:
-    """A mask of the instances whose metadata has one of the `easy` values."""
-    columns = {name.lower(): name for each in corpus for name in each.metadata}
-    if column.lower() not in columns:
-        raise unknown_name("column", column, [*columns.values(), *MEASURES])
-    values = [each.metadata.get(columns[column.lower()], "").casefold() for each in corpus]
+class Sides(NamedTuple):
+    name: str
+    is_easy: Array
+    easy_name: str
+    hard_name: str
+
+
+def metadata_split(instances: Sequence[Instance], column: str, easy: Sequence[str]) -> Sides:
+    """Easy are the instances whose metadata has one of the `easy` values."""
+    values = [value.casefold() for value in column_of(instances, column, MEASURES)]
     seen = [value for value, _ in Counter(values).most_common()]
     if not easy:
         raise InputError(f"say which values of {column!r} are easy with --easy; it has {preview(seen, 20)}")
     for value in easy:
         if value.casefold() not in seen:
             raise InputError(f"no instance has {column} = {value!r}, so nothing is easy; it has {preview(seen, 20)}")
-    mask = np.isin(values, [value.casefold() for value in easy])
-    if mask.all():
+    is_easy = np.isin(values, [value.casefold() for value in easy])
+    if is_easy.all():
         raise InputError(f"every instance has {column} = {preview(easy)}, so the hard side is empty")
-    return mask
+    return Sides(column, is_easy, ", ".join(easy), "the rest")
 
 
-def measured_split(experiment: Experiment, measure: str) -> Array:
-    """A mask of the easier half by a built-in measure."""
+def measured_splits(experiment: Experiment, measure: str | None) -> list[Sides]:
+    """The split by one built-in measure, or by each."""
+    splits = []
+    for name in [measure] if measure else MEASURES:
+        is_easy = _easier_half(experiment, name)
+        if 0 < is_easy.sum() < len(is_easy):
+            splits.append(Sides(name, is_easy, *MEASURES[name]))
+        elif measure:
+            raise InputError(f"all test instances are alike in {name}, so one side is empty")
+        else:
+            log.warning("All test instances are alike in %s, so that split is left out", name)
+    return splits
+
+
+def _easier_half(experiment: Experiment, measure: str) -> Array:
     test = experiment.test
     if measure == "sense-frequency":
-        return np.asarray(experiment.baseline["fine"] > 0)
+        return np.asarray(experiment.baseline.credit["fine"] > 0.5)
     if measure == "unfamiliar-words":
-        taught, words = ([topic_words(site.sentence) for site in sites_of(each)] for each in (experiment.train, test))
+        taught, words = (
+            [topic_words(site.sentence) for site in sites_of(corpus)] for corpus in (experiment.train, test)
+        )
         values = np.zeros(len(test))
-        for rows, test_rows in experiment.splits:
-            known = {word for row in rows for word in taught[row]}
-            values[test_rows] = [len(words[row].keys() - known) / max(len(words[row]), 1) for row in test_rows]
+        for _, train_rows, test_rows in experiment.splits:
+            known = {word for row in train_rows for word in taught[row]}
+            values[test_rows] += [len(words[row].keys() - known) / max(len(words[row]), 1) for row in test_rows]
     else:
         values = experiment.table(test, experiment.settings).measures[measure]
     median = np.median(values)
     return np.asarray(values <= median if (values > median).any() else values < median)
 
 
-def _side(name: str, mask: Array, marks: Marks, baseline: Marks, seed: int) -> Result:
-    scores = {
-        grain: {"micro": float(marks[grain][mask].mean()), "interval": statistics.interval(marks[grain][mask], seed)}
-        for grain in grains_of(marks)
-    }
-    usual = baseline["fine"][mask]
-    floor = {"micro": float(usual.mean()), "interval": statistics.interval(usual, seed)}
-    return {"name": name, "instances": int(mask.sum()), **scores, "baseline": floor}
-
-
-def _gap(credit: Array, easy: Array, strata: Sequence[Sequence[int]], seed: int) -> Result | None:
-    """Easy minus hard, averaged over the strata that have both, with Mantel-Haenszel weights."""
-    sides = [(credit[rows][easy[rows]], credit[rows][~easy[rows]]) for rows in map(np.array, strata)]
-    sides = [(first, second) for first, second in sides if len(first) and len(second)]
-    if not sides:
-        return None
-    random = np.random.default_rng(seed)
-    weights = np.array([len(first) * len(second) / (len(first) + len(second)) for first, second in sides])
-    weights /= weights.sum()
-    samples = np.zeros(statistics.RESAMPLES)
-    for weight, (first, second) in zip(weights, sides, strict=True):
-        samples += weight * (statistics.resampled_means(first, random) - statistics.resampled_means(second, random))
-    difference = float(weights @ [first.mean() - second.mean() for first, second in sides])
-    return {"difference": difference, "interval": statistics.bounds(samples), "p": statistics.bootstrap_p(samples)}
-
-
-def easy_against_hard(experiment: Experiment, marks: Marks, splits: dict[str, tuple[Array, str, str]]) -> list[Result]:
-    seed, verbs = experiment.settings.seed, list(rows_by_verb(experiment.test).values())
-    results: list[Result] = [
-        {
-            "split": name,
-            "easy": _side(easy_name, mask, marks, experiment.baseline, seed),
-            "hard": _side(hard_name, ~mask, marks, experiment.baseline, seed),
-            "gap": _gap(marks["fine"], mask, [range(len(mask))], seed),
-            "adjusted_gap": _gap(marks["fine"], mask, verbs, seed),
-        }
-        for name, (mask, easy_name, hard_name) in splits.items()
-    ]
+def easy_against_hard(card: Scorecard, marks: Marks, baseline: Marks, splits: Sequence[Sides]) -> list[Json]:
+    results = [_compare_sides(card, marks, baseline, sides) for sides in splits]
     for kind in ("gap", "adjusted_gap"):
-        gaps = [result[kind] for result in results if result[kind]]
-        for gap, corrected in zip(gaps, statistics.holm([gap["p"] for gap in gaps]), strict=True):
-            gap["p_corrected"] = corrected
+        correct_together([{"fine": result[kind]} for result in results if result[kind]])
     return results
+
+
+def _compare_sides(card: Scorecard, marks: Marks, baseline: Marks, sides: Sides) -> Json:
+    verbs = numbered(map(verb_of, card.instances))
+    # A split that keeps every verb on one side is a claim about verbs.
+    parts_verbs = not np.intersect1d(verbs[sides.is_easy], verbs[~sides.is_easy]).size
+    resampled = Scorecard(card.instances, None, "verbs") if parts_verbs and card.unit == "documents" else card
+
+    def gap(strata: Array) -> Json | None:
+        found = statistics.gap(marks.credit["fine"], sides.is_easy, strata, resampled.clusters, card.seed)
+        return dict(zip(("difference", "interval", "p"), found, strict=True)) if found else None
+
+    return {
+        "split": sides.name,
+        "easy": card.part(sides.easy_name, np.flatnonzero(sides.is_easy), marks, baseline),
+        "hard": card.part(sides.hard_name, np.flatnonzero(~sides.is_easy), marks, baseline),
+        "gap": gap(np.zeros_like(verbs)),
+        "adjusted_gap": gap(verbs),
+        "resampling": resampled.resampling,
+    }

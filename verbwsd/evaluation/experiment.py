@@ -1,49 +1,80 @@
-"""The one runner behind cross-validation, ablation and robustness."""
+"""The one runner behind cross-validation, ablation and robustness, and the only place here that trains."""
 
 from collections import defaultdict
-from collections.abc import Iterable, Iterator, Sequence
-from dataclasses import asdict, replace
+from collections.abc import Callable, Iterator, Sequence
+from dataclasses import replace
 from functools import cached_property
+from typing import NamedTuple
 
 import numpy as np
 
 from verbwsd.corpora.reading import describe_corpus
 from verbwsd.errors import InputError
-from verbwsd.evaluation.scoring import Marks, mark_predictions, mark_senses
-from verbwsd.evaluation.tables import Result
+from verbwsd.evaluation import Json
+from verbwsd.evaluation.provenance import settings_record
+from verbwsd.evaluation.scorecard import Scorecard
+from verbwsd.evaluation.scoring import Marks
+from verbwsd.evaluation.subsets import verb_of
 from verbwsd.features.extraction import Extractor, extract_together
 from verbwsd.features.group import Group
 from verbwsd.features.registry import GROUPS
 from verbwsd.features.table import FeatureTable
-from verbwsd.instances import Corpus, Instance, Prediction, head_word
+from verbwsd.instances import Corpus, Instance, Prediction
 from verbwsd.learning.folds import assign_folds
 from verbwsd.learning.model import Model
 from verbwsd.learning.pipeline import versions
 from verbwsd.learning.settings import Settings
 from verbwsd.learning.training import fit
+from verbwsd.overlap import CERTAIN
 from verbwsd.parallel import Runtime
 from verbwsd.parsing.parser import Parser
 from verbwsd.storage import Array
 
+Runs = list[list[Prediction]]  # the answers to the test set, under each seed
 _TableKey = tuple[int, frozenset[str], Parser]  # the corpus, the switches and the parser
 
 
+class Split(NamedTuple):
+    seed: int
+    train_rows: Array
+    test_rows: Array
+
+
 class Experiment:
-    """Trains variants of `settings` and answers for `test` or, with none, for `train` by cross-validation."""
+    """Trains variants of `settings` and answers for `test` or, with none, for `train` by cross-validation.
+
+    Everything is repeated under `seeds` seeds, from that of the settings on. `on_answers` is given each variant's
+    name, the test set and the answers by seed.
+    """
 
     def __init__(
-        self, train: Corpus, test: Corpus | None, settings: Settings, runtime: Runtime, folds: int = 5
+        self,
+        train: Corpus,
+        test: Corpus | None,
+        settings: Settings,
+        runtime: Runtime,
+        *,
+        folds: int = 5,
+        seeds: int = 1,
+        resample: str = "documents",
+        on_answers: Callable[[str, Corpus, dict[int, list[Prediction]]], None] | None = None,
     ) -> None:
         if folds < 2:
             raise InputError(f"cross-validation needs at least 2 folds, not {folds}")
+        if seeds < 1:
+            raise InputError(f"an experiment needs at least 1 seed, not {seeds}")
         self.train, self.test = train, test or train
         self.is_cross_validated = test is None
-        self.settings, self.runtime = settings, runtime
-        self.sensemap = self.test.sensemap if self.test.sensemap is not None else train.sensemap
-        self._fold_count = folds
+        self.settings, self.runtime, self.folds = settings, runtime, folds
+        self.seeds = [(settings.seed + step) % 2**32 for step in range(seeds)]
+        sensemap = self.test.sensemap if self.test.sensemap is not None else train.sensemap
+        self.card = Scorecard(self.test, sensemap, resample, settings.seed)
+        self._on_answers = on_answers
         self._tables: dict[_TableKey, FeatureTable] = {}
         self._groups: dict[_TableKey, set[Group]] = defaultdict(set)
-        self._answers: dict[Settings, list[Prediction]] = {}
+        self._own_answers: Runs = []
+        self._usual: dict[int, list[str | None]] = {seed: [None] * len(self.test) for seed in self.seeds}
+        self.was_taught = [False] * len(self.test)  # whether training showed the gold sense, under the first seed
 
     def table(self, corpus: Corpus, settings: Settings) -> FeatureTable:
         return self.tables(corpus, [settings])[0]
@@ -65,71 +96,106 @@ class Experiment:
         return [self._tables[key] for key in keys]
 
     @cached_property
-    def splits(self) -> list[tuple[Array, Array]]:
+    def splits(self) -> list[Split]:
         """Rows of `train` to learn from, and rows of `test` to answer for."""
         if not self.is_cross_validated:
-            return [(np.arange(len(self.train)), np.arange(len(self.test)))]
+            return [Split(seed, np.arange(len(self.train)), np.arange(len(self.test))) for seed in self.seeds]
         fingerprints = self.table(self.train, self.settings).fingerprints
-        folds = assign_folds(self.train, fingerprints, self._fold_count, self.settings.seed)
-        if not folds.any():
-            raise InputError(f"{self.train.name}: cross-validation needs at least two different sentences")
-        return [(np.flatnonzero(folds != fold), np.flatnonzero(folds == fold)) for fold in np.unique(folds)]
+        splits = []
+        for seed in self.seeds:
+            folds = assign_folds(self.train, fingerprints, self.folds, seed)
+            if not folds.any():
+                raise InputError(f"{self.train.name}: cross-validation needs at least two different sentences")
+            splits += [Split(seed, np.flatnonzero(folds != n), np.flatnonzero(folds == n)) for n in np.unique(folds)]
+        return splits
 
-    def models(self, settings: Settings, share: float = 1.0) -> Iterator[tuple[Model, Array]]:
-        """A freshly trained model for each split, on a `share` of each verb's training rows."""
-        for rows, test_rows in self.splits:
-            rows = rows if share == 1 else self._sample(rows, share)
-            table = self.table(self.train, settings)
-            table = table if len(rows) == len(table) else table.take(rows)
-            yield fit([self.train[row] for row in rows], table, settings, self.runtime, estimate=False), test_rows
-
-    def _sample(self, rows: Array, share: float) -> Array:
+    def _sample(self, split: Split, share: float) -> Split:
+        """A `share` of each verb's training rows. A smaller sample lies within a larger one."""
         by_verb = defaultdict(list)
-        for row in np.random.default_rng(self.settings.seed).permutation(rows):
-            by_verb[head_word(self.train[row].lemma)].append(row)
-        return np.sort([row for some in by_verb.values() for row in some[: max(1, round(share * len(some)))]])
+        for row in np.random.default_rng(split.seed).permutation(split.train_rows):
+            by_verb[verb_of(self.train[row])].append(row)
+        kept = [row for rows in by_verb.values() for row in rows[: max(1, round(share * len(rows)))]]
+        return split._replace(train_rows=np.sort(kept))
 
-    def predictions(self, settings: Settings, share: float = 1.0) -> list[Prediction]:
-        if share == 1 and settings in self._answers:
-            return self._answers[settings]
-        found = self.answers(self.models(settings, share), self.table(self.test, settings))
-        return self._answers.setdefault(settings, found) if share == 1 else found
+    def training_size(self, share: float) -> int:
+        return round(float(np.mean([len(self._sample(split, share).train_rows) for split in self.splits])))
 
-    def answers(self, models: Iterable[tuple[Model, Array]], table: FeatureTable) -> list[Prediction]:
-        """Each model answers for its own rows of a table of `test`."""
-        found: dict[int, Prediction] = {}
-        for model, rows in models:
-            predictions = model.answer_instances([self.test[row] for row in rows], table.take(rows))
-            found.update(zip(rows.tolist(), predictions, strict=True))
-        return [found[row] for row in range(len(self.test))]
+    def _models(self, settings: Settings, splits: Sequence[Split]) -> Iterator[tuple[Split, Model]]:
+        table = self.table(self.train, settings)
+        for split in splits:
+            rows, seeded = split.train_rows, replace(settings, seed=split.seed)
+            own = table if len(rows) == len(table) else table.take(rows)
+            yield split, fit([self.train[row] for row in rows], own, seeded, self.runtime, estimate=False)
 
-    def marks(self, predictions: Sequence[Prediction]) -> Marks:
-        return mark_predictions(predictions, self.test, self.sensemap)
+    def answers(
+        self, settings: Settings, tables: Sequence[FeatureTable], splits: Sequence[Split] | None = None
+    ) -> list[Runs]:
+        """Train `settings` on each split, and answer from each of several tables of `test`."""
+        is_own = settings == self.settings and splits is None
+        found: list[dict[tuple[int, int], Prediction]] = [{} for _ in tables]
+        for (seed, _, rows), model in self._models(settings, splits or self.splits):
+            instances = [self.test[row] for row in rows]
+            for answers, table in zip(found, tables, strict=True):
+                predictions = model.answer_instances(instances, table if len(rows) == len(table) else table.take(rows))
+                answers.update(zip(((seed, row) for row in rows.tolist()), predictions, strict=True))
+            for row, instance in zip(rows, instances, strict=True) if is_own else ():
+                self._usual[seed][row] = model.usual_sense(instance.lemma)
+                self.was_taught[row] |= seed == self.seeds[0] and was_taught(model, instance)
+        return [[[answers[seed, row] for row in range(len(self.test))] for seed in self.seeds] for answers in found]
 
-    @cached_property
-    def usual_senses(self) -> list[str | None]:
-        """For each test instance, its verb's most frequent sense in the rows it may learn from."""
-        senses: list[str | None] = [None] * len(self.test)
-        for rows, test_rows in self.splits:
-            usual = most_frequent_senses([self.train[row] for row in rows])
-            for row in test_rows:
-                senses[row] = usual.get(self.test[row].lemma)
-        return senses
+    def own_answers(self, other_tables: Sequence[FeatureTable] = ()) -> list[Runs]:
+        """The answers of the experiment's own settings: from the test set as it is, then from each other table."""
+        if self._own_answers and not other_tables:
+            return [self._own_answers]
+        found = self.answers(self.settings, [self.table(self.test, self.settings), *other_tables])
+        self._own_answers = found[0]
+        return found
+
+    def predictions(self, settings: Settings, share: float = 1.0) -> Runs:
+        """The answers of a variant that is trained on a `share` of the training data."""
+        if settings == self.settings and share == 1:
+            return self.own_answers()[0]
+        splits = None if share == 1 else [self._sample(split, share) for split in self.splits]
+        return self.answers(settings, [self.table(self.test, settings)], splits)[0]
+
+    def marks(self, name: str, runs: Runs) -> Marks:
+        if self._on_answers:
+            self._on_answers(name, self.test, dict(zip(self.seeds, runs, strict=True)))
+        return Marks.mean([self.card.mark(predictions) for predictions in runs])
 
     @cached_property
     def baseline(self) -> Marks:
-        return mark_senses(self.usual_senses, self.test, self.sensemap)
+        """The usual sense, as the models of the experiment's own settings know it."""
+        self.own_answers()
+        return Marks.mean([self.card.mark_senses(senses) for senses in self._usual.values()])
 
-    def provenance(self) -> Result:
+    def record(self) -> Json:
+        """What every experiment reports beside its figures."""
         data = {"train": describe_corpus(self.train)}
-        data |= {} if self.is_cross_validated else {"test": describe_corpus(self.test)}
-        folds = len(self.splits) if self.is_cross_validated else None
-        return {"data": data, "folds": folds, "settings": asdict(self.settings), "versions": versions(self.settings)}
+        overlap = 0  # Folds keep a repeated sentence together.
+        if not self.is_cross_validated:
+            data["test"] = describe_corpus(self.test)
+            train, test = (self.table(corpus, self.settings).fingerprints for corpus in (self.train, self.test))
+            overlap = count_overlap(test, train[:, :CERTAIN])
+        return {
+            "resampling": self.card.resampling,
+            "training_overlap": overlap,
+            "background_overlap": sum(prediction.overlaps_background for prediction in self.own_answers()[0][0]),
+            "provenance": {
+                "data": data,
+                "folds": len(self.splits) // len(self.seeds) if self.is_cross_validated else None,
+                "seeds": self.seeds,
+                "settings": settings_record(self.settings),
+                "versions": versions(self.settings),
+            },
+        }
 
 
-def most_frequent_senses(instances: Sequence[Instance]) -> dict[str, str]:
-    counts: dict[str, dict[str, float]] = defaultdict(lambda: defaultdict(float))
-    for instance in instances:
-        for sense in instance.senses:
-            counts[instance.lemma][sense] += 1 / len(instance.senses)
-    return {lemma: max(sorted(senses), key=senses.__getitem__) for lemma, senses in counts.items()}
+def count_overlap(fingerprints: Array, trained_on: Array) -> int:
+    return int(np.isin(fingerprints, trained_on).any(1).sum())
+
+
+def was_taught(model: Model, instance: Instance) -> bool:
+    """Whether the model's training data showed one of the instance's gold senses."""
+    verb = model.verbs.get(model.verb_of(instance.lemma))
+    return verb is not None and not set(instance.senses).isdisjoint(verb.inventory.senses)

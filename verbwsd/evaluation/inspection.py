@@ -2,10 +2,12 @@
 
 from collections import Counter, defaultdict
 from collections.abc import Sequence
-from dataclasses import asdict
 
+from verbwsd.evaluation import Json
+from verbwsd.evaluation.mistakes import marked_sentence_of
+from verbwsd.evaluation.provenance import settings_record
 from verbwsd.evaluation.statistics import sense_perplexity
-from verbwsd.evaluation.tables import Result, marked_sentence_of, rows_by_verb
+from verbwsd.evaluation.subsets import rows_by_verb
 from verbwsd.features.target import sites_of
 from verbwsd.instances import Corpus, Instance
 from verbwsd.learning.model import Model
@@ -18,7 +20,7 @@ def _fingerprints(instances: Sequence[Instance]) -> list[list[int]]:
     return [fingerprints(site.sentence, site.offset)[:CERTAIN] for site in sites_of(instances)]
 
 
-def inspect_corpus(corpus: Corpus, other: Corpus | None) -> Result:
+def inspect_corpus(corpus: Corpus, other: Corpus | None) -> Json:
     marks = _fingerprints(corpus)
     alike = defaultdict(list)
     for instance, (whole, _, _) in zip(corpus, marks, strict=True):
@@ -26,8 +28,8 @@ def inspect_corpus(corpus: Corpus, other: Corpus | None) -> Result:
     repeats = [
         {
             "sentence": marked_sentence_of(group[0]),
-            "ids": [each.id for each in group],
-            "senses": [list(each.senses) for each in group],
+            "ids": [instance.id for instance in group],
+            "senses": [list(instance.senses) for instance in group],
         }
         for group in alike.values()
         if len(group) > 1
@@ -41,16 +43,16 @@ def inspect_corpus(corpus: Corpus, other: Corpus | None) -> Result:
         "kind": "corpus",
         "name": corpus.name,
         "instances": len(corpus),
-        "unlabelled": sum(not each.senses for each in corpus),
-        "documents": len({each.document for each in corpus} - {None}),
-        "metadata": sorted({name for each in corpus for name in each.metadata}),
+        "unlabelled": sum(not instance.senses for instance in corpus),
+        "documents": len({instance.document for instance in corpus} - {None}),
+        "metadata": sorted({name for instance in corpus for name in instance.metadata}),
         "verbs": verbs,
         "duplicates": repeats,
-        "conflicts": [each for each in repeats if _conflict(each["senses"])],
+        "conflicts": [repeat for repeat in repeats if _conflict(repeat["senses"])],
     }
     if other:
         theirs = {mark for three in _fingerprints(other) for mark in three}
-        shared = [each.id for each, three in zip(corpus, marks, strict=True) if theirs.intersection(three)]
+        shared = [instance.id for instance, three in zip(corpus, marks, strict=True) if theirs.intersection(three)]
         result["overlap"] = {"with": other.name, "instances": len(shared), "ids": shared}
     return result
 
@@ -60,10 +62,10 @@ def _conflict(labels: Sequence[Sequence[str]]) -> bool:
     return len(given) > 1 and not set.intersection(*given)
 
 
-def inspect_model(model: Model) -> Result:
+def inspect_model(model: Model) -> Json:
     """Also what `train` prints: each verb's held-out accuracy, and its senses with very few examples."""
 
-    def estimate(tally: Counter[str]) -> Result:
+    def estimate(tally: Counter[str]) -> Json:
         accuracy, baseline = (
             tally[name] / tally["held_out"] if tally["held_out"] else None for name in ("correct", "baseline")
         )
@@ -93,14 +95,14 @@ def inspect_model(model: Model) -> Result:
     return {
         "kind": "model",
         **estimate(total),
-        "held_out": sum(each["held_out"] for each in verbs),
+        "held_out": sum(summary["held_out"] for summary in verbs),
         "verbs": verbs,
         "labels": "WordNet sense keys" if model.wordnet_labels else "opaque",
         "regularisation": model.regularisation,
         "background_overlap": round(total["overlap"]),
         "provenance": {
             "data": {"train": model.about["corpora"]},
-            "settings": asdict(model.settings),
+            "settings": settings_record(model.settings),
             "versions": model.about["versions"],
         },
     }

@@ -4,9 +4,9 @@ import re
 from collections.abc import Iterator
 from dataclasses import replace
 
-from verbwsd.evaluation import ablation, robustness
+from verbwsd.evaluation import Json, ablation, robustness
 from verbwsd.evaluation.experiment import Experiment
-from verbwsd.evaluation.tables import Gloss, Result
+from verbwsd.evaluation.mistakes import Gloss
 from verbwsd.instances import Corpus, Instance
 from verbwsd.resources.nltk_data import nltk_corpus
 
@@ -36,10 +36,12 @@ def with_sources(corpus: Corpus) -> Corpus:
         # A BNC context is one line; in the treebank's, the target's sentence has a line of its own.
         return "wsj" if "\n" in instance.text else "bnc"
 
-    return corpus.holding(replace(each, metadata={**each.metadata, "source": source(each)}) for each in corpus)
+    return corpus.holding(
+        replace(instance, metadata={**instance.metadata, "source": source(instance)}) for instance in corpus
+    )
 
 
-def replicate(experiment: Experiment, gloss: Gloss) -> Result:
+def replicate(experiment: Experiment, gloss: Gloss) -> Json:
     """The test corpus must have been through `with_sources`."""
     first = ablation.ablate(experiment, ablation.plan(experiment.settings, "table1"), gloss)
     second = robustness.robustness(experiment, "source", ["wsj"], ["difficulty", "features"], gloss)

@@ -1,112 +1,112 @@
 """How accuracy holds on hard text, without rich features, and on damaged input (Chen & Palmer, section 4)."""
 
-from collections.abc import Sequence
+from collections.abc import Mapping, Sequence
 from dataclasses import replace
 
 import numpy as np
 
 from verbwsd.errors import InputError, unknown_name
-from verbwsd.evaluation import tables
+from verbwsd.evaluation import Json
 from verbwsd.evaluation.degradation import DAMAGES, damaged
-from verbwsd.evaluation.difficulty import MEASURES, easy_against_hard, measured_split, metadata_split
-from verbwsd.evaluation.experiment import Experiment
+from verbwsd.evaluation.difficulty import MEASURES, easy_against_hard, measured_splits, metadata_split
+from verbwsd.evaluation.experiment import Experiment, Runs
+from verbwsd.evaluation.mistakes import Gloss, confusions
 from verbwsd.evaluation.scoring import Marks
-from verbwsd.evaluation.tables import Gloss, Result
 from verbwsd.features.registry import expand
 from verbwsd.features.table import FeatureTable
-from verbwsd.learning.model import Model
 from verbwsd.learning.training import without_parse
-from verbwsd.progress import log, track
-from verbwsd.storage import Array
+from verbwsd.progress import track
 
-PARTS = ("difficulty", "features", "degradation")
-LOST_SHARES = (0.25, 0.5, 0.75, 1.0)
+PARTS = ("difficulty", "features", "degradation", "transfer")
+DEFAULT_PARTS = PARTS[:3]
+LOST_SHARES = {f"{share:.0%} of parses lost": share for share in (0.25, 0.5, 0.75, 1.0)}
 DROPOUT = 0.5
-Trained = list[tuple[Model, Array]]  # one model, or one per fold, with the test rows that it answers for
+_POOR = "topical,collocation"
+Tables = Mapping[str, FeatureTable]  # views of the test set, by name
 
 
-def robustness(
-    experiment: Experiment, by: str | None, easy: Sequence[str], parts: Sequence[str], gloss: Gloss
-) -> Result:
-    for part in parts:
+def check_parts(parts: Sequence[str], by: str | None, easy: Sequence[str]) -> None:
+    for part in parts or [""]:
         if part not in PARTS:
             raise unknown_name("experiment", part, PARTS)
     if easy and not by:
         raise InputError("--easy needs --by, the column that holds those values")
-    splits: dict[str, tuple[Array, str, str]] = {}
-    if by and (easy or by not in MEASURES):
-        splits[by] = metadata_split(experiment.test, by, easy), ", ".join(easy), "the rest"
-    elif "difficulty" in parts:
-        masks = {measure: measured_split(experiment, measure) for measure in ([by] if by else MEASURES)}
-        splits = {name: (mask, *MEASURES[name]) for name, mask in masks.items() if 0 < mask.sum() < len(mask)}
-        if by and not splits:
-            raise InputError(f"all test instances are alike in {by}, so one side is empty")
-        for name in masks.keys() - splits.keys():
-            log.warning("All test instances are alike in %s, so that split is left out", name)
+    if by and not {"difficulty", "transfer"}.intersection(parts):
+        raise InputError("--by is for the parts difficulty and transfer; add one of them to --parts")
 
-    settings = experiment.settings
-    model = list(experiment.models(settings))
-    predictions = experiment.answers(model, experiment.table(experiment.test, settings))
-    result: Result = {"kind": "robustness"}
-    result["whole"] = tables.averages("whole set", experiment.marks(predictions), experiment.test, settings.seed)
+
+def robustness(experiment: Experiment, by: str | None, easy: Sequence[str], parts: Sequence[str], gloss: Gloss) -> Json:
+    """The paper's experiments, and damaged input. One model is trained for all of them."""
+    splits = []
+    if "difficulty" in parts and by and (easy or by not in MEASURES):
+        splits = [metadata_split(experiment.test, by, easy)]
+    poorer = _poorer_features(experiment) if "features" in parts else {}
+    degraded = _degraded_input(experiment) if "degradation" in parts else {}
+    own, *others = experiment.own_answers([*poorer.values(), *degraded.values()])
+    whole = experiment.marks("model", own)
+    marks = _marks(experiment, [*poorer, *degraded], others)
+    result: Json = {"kind": "robustness", "whole": experiment.card.averages("whole set", whole)}
     if "difficulty" in parts:
-        result["difficulty"] = easy_against_hard(experiment, experiment.marks(predictions), splits)
-    if "features" in parts:
-        result["features"] = feature_matrix(experiment, model)
-    if "degradation" in parts:
-        result["degradation"] = degradation(experiment, model)
-    return result | {
-        "background_overlap": sum(each.overlaps_background for each in predictions),
-        "confusions": tables.confusions(predictions, experiment.test, gloss),
-        "provenance": experiment.provenance(),
+        splits = splits or measured_splits(experiment, by)
+        result["difficulty"] = easy_against_hard(experiment.card, whole, experiment.baseline, splits)
+    if poorer:
+        result["features"] = _feature_matrix(
+            experiment, {"rich / rich": whole} | {name: marks[name] for name in poorer}
+        )
+    if degraded:
+        result["degradation"] = _degradation(experiment, degraded, marks | {"clean": whole})
+    return result | {"confusions": confusions(own[0], experiment.test, gloss), **experiment.record()}
+
+
+def _marks(experiment: Experiment, names: Sequence[str], answers: Sequence[Runs]) -> dict[str, Marks]:
+    return {name: experiment.marks(name, runs) for name, runs in zip(names, answers, strict=True)}
+
+
+def _poorer_features(experiment: Experiment) -> Tables:
+    """The test sets of the paper's Table 4, with the collocation-only case of section 4.2."""
+    settings, runtime = experiment.settings, experiment.runtime
+    table = experiment.table(experiment.test, settings)
+    rich = {*table.sparse, *table.dense} - expand(_POOR)
+    objects = replace(settings.extractor(runtime.cache), role="obj").extract(experiment.test, runtime)
+    parsed = {group.name for group in settings.extractor().groups if group.parsed}
+    return {
+        "rich / top+col+obj": objects.blanked(rich - parsed),
+        "rich / top+col": table.blanked(rich),
+        "rich / col": table.blanked(rich | expand("topical")),
     }
 
 
-def _marks(experiment: Experiment, model: Trained, table: FeatureTable) -> Marks:
-    return experiment.marks(experiment.answers(model, table))
+def _feature_matrix(experiment: Experiment, rich: Mapping[str, Marks]) -> list[Json]:
+    """Experiment II. The control never had rich features; footnote 7 also tests it without topical ones."""
+    settings, control = experiment.settings.only(_POOR), "top+col / top+col"
+    table = experiment.table(experiment.test, settings)
+    answers = experiment.answers(settings, [table, table.blanked(expand("topical"))])
+    marks = {**rich, **_marks(experiment, [control, "top+col / col"], answers)}
+    return experiment.card.compared(marks, {name: control for name in marks if name != control})
 
 
-def feature_matrix(experiment: Experiment, rich: Trained) -> list[Result]:
-    """Experiment II, the paper's Table 4 with the collocation-only cases of section 4.2 and footnote 7."""
+def _degraded_input(experiment: Experiment) -> Tables:
     settings, test = experiment.settings, experiment.test
-    poor_settings = settings.only("topical,collocation")
-    poor = list(experiment.models(poor_settings))
-    table = experiment.table(test, settings)
-    present = {*table.sparse, *table.dense}
-    objects = replace(settings.extractor(experiment.runtime.cache), role="obj").extract(test, experiment.runtime)
-    object_groups = {group.name for group in settings.extractor().groups if group.parsed}
-    poor_table = experiment.table(test, poor_settings)
-    marks = {
-        "rich / rich": _marks(experiment, rich, table),
-        "rich / top+col+obj": _marks(
-            experiment, rich, objects.blanked(present - expand("topical,collocation") - object_groups)
-        ),
-        "rich / top+col": _marks(experiment, rich, table.blanked(present - expand("topical,collocation"))),
-        "rich / col": _marks(experiment, rich, table.blanked(present - expand("collocation"))),
-        "top+col / top+col": _marks(experiment, poor, poor_table),
-        "top+col / col": _marks(experiment, poor, poor_table.blanked(expand("topical"))),
-    }
-    control = "top+col / top+col"
-    return tables.compared(marks, {name: control for name in marks if name != control}, test, settings.seed)
-
-
-def degradation(experiment: Experiment, plain: Trained) -> list[Result]:
-    """Each kind of damage, for the model as it is and for one also trained without some of its parses."""
-    settings, test = experiment.settings, experiment.test
-    hardened = list(experiment.models(replace(settings, dropout=DROPOUT)))
     clean = experiment.table(test, settings)
-    inputs = {"clean": clean}
+    tables = {}
     for name in track(DAMAGES, "Damaging the input"):
-        texts = [damaged(each, name, settings.seed) for each in test]
+        texts = [damaged(instance, name, settings.seed) for instance in test]
         table = settings.extractor(experiment.runtime.cache).extract(texts, experiment.runtime)
         # Misspelt text must still go to the head of the shared model that never saw its original.
-        inputs[name] = replace(table, fingerprints=clean.fingerprints)
+        tables[name] = replace(table, fingerprints=clean.fingerprints)
     chances = np.random.default_rng(settings.seed).random(len(test))
-    inputs |= {f"{share:.0%} of parses lost": without_parse(clean, chances < share) for share in LOST_SHARES}
-    marks: dict[str, Marks] = {}
-    references: dict[str, str] = {}
-    for name, table in inputs.items():
-        marks[name], marks[f"{name}, dropout"] = (_marks(experiment, model, table) for model in (plain, hardened))
-        references |= {name: "clean", f"{name}, dropout": name}
-    del references["clean"]
-    return tables.compared(marks, references, test, settings.seed)
+    return tables | {name: without_parse(clean, chances < share) for name, share in LOST_SHARES.items()}
+
+
+def _degradation(experiment: Experiment, degraded: Tables, plain: Mapping[str, Marks]) -> list[Json]:
+    """Each kind of damage, for the model as it is and for one trained with dropout. All are set against one row."""
+    tables = {"clean": experiment.table(experiment.test, experiment.settings), **degraded}
+    answers = experiment.answers(replace(experiment.settings, dropout=DROPOUT), list(tables.values()))
+    marks = {damage: plain[damage] for damage in tables}
+    marks |= _marks(experiment, [f"{damage}, dropout" for damage in tables], answers)
+    rows = experiment.card.compared(marks, {name: "clean" for name in marks if name != "clean"})
+    cases = [(model, damage) for model in ("as trained", "with dropout") for damage in tables]
+    return [
+        row | {"model": model, "damage": damage, "parses_lost": ({"clean": 0.0} | LOST_SHARES).get(damage)}
+        for row, (model, damage) in zip(rows, cases, strict=True)
+    ]

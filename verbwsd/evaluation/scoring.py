@@ -1,22 +1,45 @@
 """Senseval's official scoring rules."""
 
+from collections import defaultdict
 from collections.abc import Mapping, Sequence
-from pathlib import Path
-from typing import Any
+from dataclasses import dataclass
 
 import numpy as np
 
-from verbwsd.corpora.answers import AnswerIndex, read_answers
-from verbwsd.errors import InputError, preview
-from verbwsd.evaluation.statistics import interval
-from verbwsd.instances import Instance, Prediction
-from verbwsd.lexicon.keys import normal_label
-from verbwsd.progress import log
+from verbwsd.evaluation import Json
 from verbwsd.storage import Array
 
 Answer = Sequence[tuple[str, float]]  # senses and their weights
 SenseMap = Mapping[str, str]
-Marks = dict[str, Array]  # per instance: "attempted", and the credit under "fine" and perhaps "coarse"
+
+
+@dataclass
+class Marks:
+    """A system's answers and, per instance, how much of one it gave and the credit that it earned at each grain.
+
+    Over several seeds these are means, and `runs` has each seed's own.
+    """
+
+    answers: Sequence[Answer]
+    attempted: Array
+    credit: dict[str, Array]  # under "fine" and, with a sense map, "coarse"
+    runs: Sequence["Marks"] = ()
+
+    def take(self, rows: Sequence[int] | Array) -> "Marks":
+        credit = {grain: values[rows] for grain, values in self.credit.items()}
+        answers = [self.answers[row] for row in rows]
+        return Marks(answers, self.attempted[rows], credit, [run.take(rows) for run in self.runs])
+
+    @classmethod
+    def mean(cls, runs: Sequence["Marks"]) -> "Marks":
+        if len(runs) == 1:
+            return runs[0]
+        answers = [
+            [(sense, weight / len(runs)) for answer in alternatives for sense, weight in answer]
+            for alternatives in zip(*(run.answers for run in runs), strict=True)
+        ]
+        credit = {grain: np.mean([run.credit[grain] for run in runs], 0) for grain in runs[0].credit}
+        return cls(answers, np.mean([run.attempted for run in runs], 0), credit, runs)
 
 
 def weighted_answer(senses: Sequence[str], weights: Sequence[float | None]) -> Answer:
@@ -38,61 +61,37 @@ def _credit(answer: Answer, gold: Sequence[str], groups: SenseMap) -> float:
 
 def mark(answers: Sequence[Answer], golds: Sequence[Sequence[str]], sensemap: SenseMap | None = None) -> Marks:
     grains: dict[str, SenseMap] = {"fine": {}} if sensemap is None else {"fine": {}, "coarse": sensemap}
-    marks = {
+    credit = {
         grain: np.array([_credit(answer, gold, groups) for answer, gold in zip(answers, golds, strict=True)], float)
         for grain, groups in grains.items()
     }
-    return {"attempted": np.array([sum(weight for _, weight in answer) for answer in answers], float), **marks}
+    return Marks(answers, np.array([sum(weight for _, weight in answer) for answer in answers], float), credit)
 
 
-def mark_senses(senses: Sequence[str | None], instances: Sequence[Instance], sensemap: SenseMap | None) -> Marks:
-    answers = [[] if sense is None else [(sense, 1.0)] for sense in senses]
-    return mark(answers, [each.senses for each in instances], sensemap)
-
-
-def mark_predictions(
-    predictions: Sequence[Prediction], instances: Sequence[Instance], sensemap: SenseMap | None
-) -> Marks:
-    return mark_senses([each.sense for each in predictions], instances, sensemap)
-
-
-def grains_of(marks: Marks) -> list[str]:
-    return [grain for grain in marks if grain != "attempted"]
-
-
-def mark_file(answers_path: Path, key: AnswerIndex, sensemap: SenseMap | None) -> Marks:
-    """Mark a system's answer file against every instance of the key."""
-    answers = AnswerIndex(read_answers(answers_path))
-    lines = [answers.find(line.item, line.id, exact=key.is_shared(line.id)) for line in key]
-    matched = sum(line is not None for line in lines)
-    if not matched:
-        raise InputError(f"{answers_path}: none of its ids is in the key")
-    if extra := sum(1 for _ in answers) - matched:
-        log.warning("%s: %d answers are for ids that the key lacks, and are not scored", answers_path, extra)
-    if cased := [sense for line in lines if line for sense in line.senses if sense != normal_label(sense)]:
-        log.warning(
-            "%s: %d sense keys have capitals, and by the official rules are wrong: %s",
-            answers_path,
-            len(cased),
-            preview(cased, 3),
-        )
-    given = [weighted_answer(line.senses, line.weights) if line else [] for line in lines]
-    return mark(given, [line.senses for line in key], sensemap)
-
-
-def summarise(marks: Marks, seed: int = 0) -> dict[str, Any]:
-    """The JSON shape that `evaluate`, `score` and `knowledge` share. The interval is that of the recall."""
-    attempted, total = float(marks["attempted"].sum()), len(marks["attempted"])
-    summary = {}
-    for grain in grains_of(marks):
-        correct = float(marks[grain].sum())
-        summary[grain] = {
-            "correct": round(correct, 6),
-            "attempted": round(attempted, 6),
-            "total": total,
-            "precision": correct / attempted if attempted else 0.0,
-            "recall": correct / total,
-            "f1": 2 * correct / (attempted + total),
-            "interval": interval(marks[grain], seed),
+def sense_scores(verb: str, answers: Sequence[Answer], golds: Sequence[Sequence[str]]) -> list[Json]:
+    """Precision, recall and F1 of each sense of one verb. Of alternative gold senses, the one answered counts."""
+    instances: dict[str, float] = defaultdict(float)
+    answered: dict[str, float] = defaultdict(float)
+    right: dict[str, float] = defaultdict(float)
+    for answer, gold in zip(answers, golds, strict=True):
+        missed = 1.0
+        for sense, weight in answer:
+            answered[sense] += weight
+            if sense in gold:
+                right[sense] += weight
+                instances[sense] += weight
+                missed -= weight
+        if missed > 1e-9:
+            instances[gold[0]] += missed
+    return [
+        {
+            "verb": verb,
+            "sense": sense,
+            "instances": round(instances[sense], 6),
+            "answers": round(answered[sense], 6),
+            "precision": right[sense] / (answered[sense] or 1),
+            "recall": right[sense] / (instances[sense] or 1),
+            "f1": 2 * right[sense] / (instances[sense] + answered[sense] or 1),
         }
-    return summary
+        for sense in sorted({*instances, *answered}, key=lambda sense: (-instances[sense], sense))
+    ]

@@ -3,12 +3,11 @@
 from collections.abc import Sequence
 from functools import partial
 
-from verbwsd.evaluation import tables
-from verbwsd.evaluation.scoring import Marks, mark_predictions, mark_senses
-from verbwsd.evaluation.statistics import interval
-from verbwsd.evaluation.tables import Result
+from verbwsd.evaluation import Json
+from verbwsd.evaluation.held_out import assess
+from verbwsd.evaluation.scorecard import Scorecard
 from verbwsd.features.target import sites_of
-from verbwsd.instances import Corpus, Prediction
+from verbwsd.instances import Prediction
 from verbwsd.knowledge_based.disambiguation import answer, first_senses
 from verbwsd.knowledge_based.selection import Selector, select
 from verbwsd.learning.model import gloss_of
@@ -38,35 +37,32 @@ FIGURES = {
 }
 
 
-def first_sense_marks(corpus: Corpus) -> Marks:
-    return mark_senses(first_senses(corpus), corpus, corpus.sensemap)
-
-
-def knowledge_scores(predictions: Sequence[Prediction], corpus: Corpus, seed: int) -> Result:
+def knowledge_scores(card: Scorecard, predictions: Sequence[Prediction]) -> Json:
     """The baseline here is WordNet's first sense."""
-    scores = tables.scores_of(predictions, corpus, first_sense_marks(corpus), seed)
-    return {"kind": "knowledge", **scores, "confusions": tables.confusions(predictions, corpus, partial(gloss_of, {}))}
+    baseline = card.mark_senses(first_senses(card.instances))
+    return {"kind": "knowledge", **assess(card, [predictions], baseline, partial(gloss_of, {}))}
 
 
-def sweep(corpus: Corpus, parser: Parser, runtime: Runtime, seed: int) -> Result:
+def sweep(card: Scorecard, parser: Parser, runtime: Runtime) -> Json:
     """The four selectors at the paper's settings, and each parameter varied, all with the paper's scoring."""
-    runs = [*map(Selector, SELECTORS), *(run for _, _, some in FIGURES.values() for run in some)]
-    answers = answer(corpus, sites_of(corpus), "paper", select(corpus, runs, parser, runtime))
-    remaining = (mark_predictions(predictions, corpus, corpus.sensemap) for predictions in answers)
+    corpus = card.instances
+    runs = [*map(Selector, SELECTORS), *(run for _, _, varied in FIGURES.values() for run in varied)]
+    remaining = map(card.mark, answer(corpus, sites_of(corpus), "paper", select(corpus, runs, parser, runtime)))
     marks = {name: next(remaining) for name in SELECTORS}
     figures = []
-    for title, (axis, series, some) in FIGURES.items():
+    for title, (axis, series, varied) in FIGURES.items():
         points = [
             {"x": run.parameters[axis], "series": f"{series} = {run.parameters[series]}" if series else "",
-             "recall": float(each["fine"].mean()), "interval": interval(each["fine"], seed)}
-            for run, each in zip(some, remaining, strict=False)
+             "recall": accuracy["micro"], "interval": accuracy["interval"]}
+            for run, accuracy in zip(varied, map(card.accuracy, remaining), strict=False)
         ]  # fmt: skip
         figures.append({"title": title, "axis": axis, "points": points})
-    baseline = first_sense_marks(corpus)
+    baseline = card.mark_senses(first_senses(corpus))
     return {
         "kind": "sweep",
-        "baseline": tables.averages("first sense", baseline, corpus, seed),
-        "variants": tables.compared(marks, {name: "window" for name in marks if name != "window"}, corpus, seed),
-        "verbs": tables.verb_table(corpus, {"first sense": baseline, **marks}),
+        "baseline": card.averages("first sense", baseline),
+        "variants": card.compared(marks, {name: "window" for name in marks if name != "window"}),
+        "verbs": card.verb_table({"first sense": baseline, **marks}),
         "figures": figures,
+        "resampling": card.resampling,
     }

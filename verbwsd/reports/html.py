@@ -4,8 +4,10 @@ import base64
 from collections.abc import Sequence
 from typing import Any
 
-from verbwsd.evaluation.tables import Result
-from verbwsd.reports.table import Table
+from verbwsd.evaluation import Json
+from verbwsd.reports.text_table import Table
+
+_MOST_SENSES_IN_A_MATRIX = 40  # A matrix grows with the square; past this, the pairs that occur are listed.
 
 
 def render(template: str, **values: Any) -> str:
@@ -15,7 +17,7 @@ def render(template: str, **values: Any) -> str:
     return environment.get_template(template).render(**values)
 
 
-def as_html(result: Result, tables: Sequence[Table], provenance: Table | None) -> str:
+def as_html(result: Json, tables: Sequence[Table], provenance: Table | None) -> str:
     from verbwsd.reports.plots import rendered
 
     return render(
@@ -27,5 +29,6 @@ def as_html(result: Result, tables: Sequence[Table], provenance: Table | None) -
             {**word, "cells": {(gold, answer): count for gold, answer, count in word["counts"]}}
             for word in result.get("confusions", ())
         ],
+        most_senses=_MOST_SENSES_IN_A_MATRIX,
         provenance=provenance,
     )

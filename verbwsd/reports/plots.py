@@ -1,75 +1,87 @@
-"""The figures of a report."""
+"""The figures of a report. As PDF, they are as wide as a column of a two-column paper."""
 
 import io
 import warnings
 from collections.abc import Iterator, Sequence
+from itertools import cycle
 from typing import Any
 
 import matplotlib
 import numpy as np
 from matplotlib.figure import Figure
 
-from verbwsd.evaluation.tables import Result
+from verbwsd.evaluation import Json
 from verbwsd.reports.text_formats import printable
 
 _STYLE: Any = {
     "text.parse_math": False,  # A dollar sign in a user's text is a dollar sign.
     "svg.fonttype": "none",
     "svg.hashsalt": "verbwsd",
-    "font.size": 9,
+    "pdf.fonttype": 42,  # TrueType: venues refuse the default, Type 3.
     "axes.spines.top": False,
     "axes.spines.right": False,
+    "legend.frameon": False,
+    "lines.markersize": 4,
 }
+_SCREEN: Any = {"figure.figsize": (7.5, 3), "font.size": 9}
+_PAPER: Any = {"figure.figsize": (3.03, 3), "font.size": 7}
 _BLUE, _ORANGE, _GREY = "#2166ac", "#d6604d", "#777777"
 _MOST_VERBS = 45
+_LONGEST_LABEL = 28
 
 
-def rendered(result: Result, kind: str) -> list[bytes]:
+def rendered(result: Json, kind: str) -> list[bytes]:
     """Each of a result's figures as an `svg`, `png` or `pdf` file."""
     files = []
-    with matplotlib.rc_context(_STYLE), warnings.catch_warnings(action="ignore"):  # about glyphs that the font lacks
+    style = _STYLE | (_PAPER if kind == "pdf" else _SCREEN)
+    with matplotlib.rc_context(style), warnings.catch_warnings(action="ignore"):  # about glyphs that the font lacks
         for figure in _figures(result):
             figure.savefig(file := io.BytesIO(), format=kind, dpi=160)
             files.append(file.getvalue())
     return files
 
 
-def _figures(result: Result) -> Iterator[Figure]:
+def _figures(result: Json) -> Iterator[Figure]:
     if len(result.get("variants", ())) > 1:
         yield _effects("Effect of each variant", result["variants"])
         yield _heat_map(result)
+    if result.get("without_pretrained"):
+        yield _effects("Effects with nothing pretrained", result["without_pretrained"])
     if result.get("difficulty"):
         yield _easy_against_hard(result["difficulty"])
-    for name, title in (("features", "Training / test features"), ("degradation", "Degraded input")):
-        if result["kind"] != "features" and name in result:
-            yield _effects(title, result[name])
+    if result["kind"] != "features" and "features" in result:
+        yield _effects("Training / test features", result["features"])
+    if "degradation" in result:
+        yield from _degradation(result["degradation"])
+    if "transfer" in result:
+        yield _transfer(result["transfer"])
     if result.get("curve"):
-        points = [
-            {
-                "x": 100 * each["share"],
-                "series": "",
-                "recall": each["fine"]["micro"],
-                "interval": each["fine"]["interval"],
-            }
-            for each in result["curve"]
-        ]
-        yield _lines("Learning curve", "training data (%)", points)
+        yield _lines("Learning curve", "labelled lines", [_point(point, point["lines"]) for point in result["curve"]])
     for figure in result.get("figures", ()):
-        yield _lines(figure["title"], figure["axis"], figure["points"])
+        yield _lines(figure["title"], figure["axis"], figure["points"], "recall (%)")
     if "over_baseline" in result:
         yield _per_verb(_largest(result))
 
 
 def _canvas(title: str, rows: float) -> tuple[Figure, Any]:
-    figure = Figure(figsize=(7.5, 1.3 + 0.28 * rows), layout="constrained")
-    axes = figure.subplots()
-    axes.set_title(title, loc="left", fontweight="bold")
-    return figure, axes
+    width, line = matplotlib.rcParams["figure.figsize"][0], matplotlib.rcParams["font.size"] / 36
+    figure = Figure(figsize=(width, line * (5 + rows)), layout="constrained")
+    figure.suptitle(title, fontweight="bold", fontsize="medium")
+    return figure, figure.subplots()
+
+
+def _label(name: str) -> str:
+    name = " ".join(printable(name).split())
+    return name if len(name) <= _LONGEST_LABEL else name[: _LONGEST_LABEL - 1] + "…"
 
 
 def _label_rows(axes: Any, names: Sequence[str]) -> None:
-    axes.set_yticks(range(len(names)), [printable(name)[:60] for name in names])
+    axes.set_yticks(range(len(names)), list(map(_label, names)))
     axes.set_ylim(len(names) - 0.5, -0.5)
+
+
+def _legend(figure: Figure) -> None:
+    figure.legend(loc="outside lower center", ncols=2)
 
 
 def _dot(axes: Any, value: float, interval: Sequence[float], row: float, colour: str, label: str | None = None) -> None:
@@ -77,98 +89,101 @@ def _dot(axes: Any, value: float, interval: Sequence[float], row: float, colour:
     axes.plot(100 * value, row, "o", color=colour, label=label)
 
 
-def _effects(title: str, variants: Sequence[Result]) -> Figure:
-    compared = [each for each in variants if each["effect"]]
+def _effects(title: str, variants: Sequence[Json]) -> Figure:
+    compared = [variant for variant in variants if variant["effect"]]
     figure, axes = _canvas(title, len(compared))
-    for row, each in enumerate(compared):
-        effect = each["effect"]["fine"]
+    for row, variant in enumerate(compared):
+        effect = variant["effect"]["fine"]
         _dot(axes, effect["difference"], effect["interval"], row, _BLUE if effect["p_corrected"] < 0.05 else _GREY)
-    references = {each["against"] for each in compared}
-    _label_rows(axes, [each["name"] for each in compared])
+    references = {variant["against"] for variant in compared}
+    _label_rows(axes, [variant["name"] for variant in compared])
     axes.axvline(0, color="black", linewidth=0.6)
-    against = references.pop() if len(references) == 1 else "its reference"
-    axes.set_xlabel(f"points of accuracy against {against}, with 95% interval (blue: corrected p < 0.05)")
+    against = _label(references.pop()) if len(references) == 1 else "the row before"
+    caption = f"points of accuracy against {against}\nwith 95% interval (blue: corrected p < 0.05)"
+    figure.supxlabel(caption, fontsize="medium")
     return figure
 
 
-def _largest(result: Result) -> list[Result]:
-    return sorted(
-        sorted(result["verbs"], key=lambda each: -each["instances"])[:_MOST_VERBS], key=lambda each: each["verb"]
-    )
+def _largest(result: Json) -> list[Json]:
+    largest = sorted(result["verbs"], key=lambda verb: -verb["instances"])[:_MOST_VERBS]
+    return sorted(largest, key=lambda verb: verb["verb"])
 
 
-def _heat_map(result: Result) -> Figure:
-    verbs, variants = _largest(result), [each for each in result["variants"] if each["against"]]
-    changes = 100 * np.array(
-        [
-            [verb["scores"][each["name"]]["fine"] - verb["scores"][each["against"]]["fine"] for each in variants]
-            for verb in verbs
-        ]
-    )
-    figure, axes = _canvas("Change in accuracy, by word and variant", 0.75 * len(verbs) + 2)
+def _grid(axes: Any, values: Any, columns: Sequence[str], rows: Sequence[str], **colours: Any) -> Any:
+    mesh = axes.pcolormesh(np.arange(len(columns) + 1) - 0.5, np.arange(len(rows) + 1) - 0.5, values, **colours)
+    axes.set_xticks(range(len(columns)), list(map(_label, columns)), rotation=40, ha="right", rotation_mode="anchor")
+    _label_rows(axes, rows)
+    return mesh
+
+
+def _heat_map(result: Json) -> Figure:
+    verbs, variants = _largest(result), [variant for variant in result["variants"] if variant["against"]]
+    scores = [{name: 100 * grains["fine"] for name, grains in verb["scores"].items()} for verb in verbs]
+    changes = [[own[variant["name"]] - own[variant["against"]] for variant in variants] for own in scores]
+    figure, axes = _canvas("Change in accuracy, by word and variant", 0.7 * len(verbs) + 3)
     reach = max(1, np.abs(changes).max())
-    mesh = axes.pcolormesh(
-        np.arange(len(variants) + 1) - 0.5,
-        np.arange(len(verbs) + 1) - 0.5,
-        changes,
-        cmap="RdBu",
-        vmin=-reach,
-        vmax=reach,
-    )
-    figure.colorbar(mesh, label="points", shrink=0.7)
-    axes.set_xticks(range(len(variants)), [each["name"] for each in variants], rotation=25, ha="right")
-    _label_rows(axes, [verb["verb"] for verb in verbs])
+    names = [variant["name"] for variant in variants], [verb["verb"] for verb in verbs]
+    figure.colorbar(_grid(axes, changes, *names, cmap="RdBu", vmin=-reach, vmax=reach), label="points", shrink=0.7)
     return figure
 
 
-def _easy_against_hard(splits: Sequence[Result]) -> Figure:
-    figure, axes = _canvas("Easy against hard", 2 * len(splits) + 1)
-    for row, each in enumerate(splits):
+def _transfer(transfer: Json) -> Figure:
+    trained, tested = (list(dict.fromkeys(cell[side] for cell in transfer["cells"])) for side in ("train", "test"))
+    scores = 100 * np.reshape([cell["fine"]["micro"] for cell in transfer["cells"]], (len(tested), len(trained)))
+    figure, axes = _canvas("Accuracy (%) within and across domains", 1.2 * len(tested) + 3)
+    _grid(axes, scores, trained, tested, cmap="Blues", vmin=scores.min() - 1, vmax=2 * scores.max() - scores.min() + 1)
+    for (row, column), value in np.ndenumerate(scores):
+        axes.text(column, row, f"{value:.{int(len(trained) < 7)}f}", ha="center", va="center")
+    axes.set(xlabel="trained on", ylabel="tested on")
+    return figure
+
+
+def _easy_against_hard(splits: Sequence[Json]) -> Figure:
+    figure, axes = _canvas("Easy against hard", 1.5 * len(splits) + 2)
+    for row, split in enumerate(splits):
         for side, shift, colour in (("easy", -0.15, _BLUE), ("hard", 0.15, _ORANGE)):
-            _dot(
-                axes,
-                each[side]["fine"]["micro"],
-                each[side]["fine"]["interval"],
-                row + shift,
-                colour,
-                None if row else side,
-            )
-            axes.plot(
-                100 * each[side]["baseline"]["micro"],
-                row + shift,
-                "x",
-                color=colour,
-                label=None if row else f"{side} baseline",
-            )
-    _label_rows(axes, [each["split"] for each in splits])
+            accuracy, baseline = split[side]["fine"], 100 * split[side]["baseline"]["micro"]
+            _dot(axes, accuracy["micro"], accuracy["interval"], row + shift, colour, None if row else side)
+            axes.plot(baseline, row + shift, "x", color=colour, label=None if row else f"{side} baseline")
+    _label_rows(axes, [split["split"] for split in splits])
     axes.set_xlabel("accuracy (%), with 95% interval")
-    figure.legend(loc="outside right center", frameon=False)
+    _legend(figure)
     return figure
 
 
-def _lines(title: str, axis: str, points: Sequence[Result]) -> Figure:
-    figure, axes = _canvas(title, 7)
+def _point(variant: Json, x: float | str, series: str = "") -> Json:
+    return {"x": x, "series": series, "recall": variant["fine"]["micro"], "interval": variant["fine"]["interval"]}
+
+
+def _degradation(rows: Sequence[Json]) -> Iterator[Figure]:
+    """Accuracy against damage, one line per model."""
+    lost = [_point(row, 100 * row["parses_lost"], row["model"]) for row in rows if row["parses_lost"] is not None]
+    yield _lines("Lost parses", "parses lost (%)", lost)
+    damaged = [_point(row, row["damage"], row["model"]) for row in rows if not row["parses_lost"]]
+    yield _lines("Damaged text", "", damaged)
+
+
+def _lines(title: str, axis: str, points: Sequence[Json], measure: str = "accuracy (%)") -> Figure:
     names = list(dict.fromkeys(point["series"] for point in points))
-    for name in names:
-        xs, recalls, intervals = zip(
-            *((p["x"], p["recall"], p["interval"]) for p in points if p["series"] == name), strict=True
-        )
-        axes.plot(xs, 100 * np.array(recalls), "o-", markersize=3, label=name)
-        if len(names) == 1:
-            axes.fill_between(xs, *100 * np.array(intervals).T, alpha=0.15)
-    axes.set(xlabel=axis, ylabel="recall (%)")
+    figure, axes = _canvas(title, 6 + len(names) // 2)
+    for name, marker in zip(names, cycle("os^Dv*")):
+        line = [(point["x"], point["recall"], point["interval"]) for point in points if point["series"] == name]
+        places, recalls, intervals = zip(*line, strict=True)
+        axes.plot(places, 100 * np.array(recalls), marker=marker, label=name)
+        if len(names) <= 2:
+            axes.fill_between(places, *100 * np.array(intervals).T, alpha=0.15)
+    axes.set(xlabel=axis, ylabel=measure)
     if len(names) > 1:
-        figure.legend(loc="outside right center", frameon=False)
+        _legend(figure)
     return figure
 
 
-def _per_verb(verbs: Sequence[Result]) -> Figure:
-    figure, axes = _canvas("Accuracy per word", 0.75 * len(verbs))
+def _per_verb(verbs: Sequence[Json]) -> Figure:
+    figure, axes = _canvas("Accuracy per word", 0.7 * len(verbs) + 1)
     for name, marker, colour in (("baseline", "x", _GREY), ("model", "o", _BLUE)):
-        axes.plot(
-            [100 * each["scores"][name]["fine"] for each in verbs], range(len(verbs)), marker, color=colour, label=name
-        )
-    _label_rows(axes, [each["verb"] for each in verbs])
+        accuracies = [100 * verb["scores"][name]["fine"] for verb in verbs]
+        axes.plot(accuracies, range(len(verbs)), marker, color=colour, label=name)
+    _label_rows(axes, [verb["verb"] for verb in verbs])
     axes.set_xlabel("accuracy (%)")
-    figure.legend(loc="outside right center", frameon=False)
+    _legend(figure)
     return figure

@@ -1,0 +1,1 @@
+"""What the API returns: dicts ready for JSON, whose fields are also typed attributes."""
