@@ -24,7 +24,6 @@ from verbwsd.tagging.sources import Sentence
 from verbwsd.tagging.stream import Chunk, TaggedSentence, chunks_of, tag_stream, with_verbs
 from verbwsd.tagging.suggestion import suggestions
 from verbwsd.tagging.tagger import TaggedVerb, TagOptions
-from verbwsd.textfiles import STDIN
 
 Text = str | Path | Sequence[Path] | Sequence[Sequence[str]]
 _default_model = lru_cache(maxsize=2)(default_model)
@@ -48,6 +47,7 @@ class Job:
     options: TagOptions
     runtime: Runtime
     files: list[Path]
+    input_format: str | None
 
     @classmethod
     def of(cls, text: Text, model: Model | FilePath | None, **options: Unpack[TaggingOptions]) -> "Job":
@@ -63,7 +63,7 @@ class Job:
         files, sentences = _sentences(text, kind)
         runtime = runtime_of(options)
         chosen = _default_model(preset, runtime) if model is None else model_of(model)
-        return cls(chosen, chunks_of(sentences), tagging, runtime, files)
+        return cls(chosen, chunks_of(sentences), tagging, runtime, files, kind)
 
     def sentences(self) -> Iterator[TaggedSentence]:
         return chain.from_iterable(tag_stream(self.model, self.chunks, self.options, self.runtime, with_verbs))
@@ -75,27 +75,17 @@ class Job:
         return tag_stream(self.model, chunks or self.chunks, self.options, self.runtime, finish)
 
     def write_shards(self, folder: Path, kind: str, coarse: bool, chunks_per_shard: int) -> int:
-        if not self.files or STDIN in self.files or not self.model.folder or kind == "html":
-            raise InputError("shards need input files, a saved model, and the format text, jsonl or conllu")
-        if any(
-            file.resolve().is_relative_to(folder.resolve()) or folder.resolve() == file.resolve().parent
-            for file in self.files
-        ):
-            raise InputError(f"{folder}: the shards' folder must lie outside the input")
-        job = {
-            "inputs": [[str(file), file.stat().st_size, file.stat().st_mtime_ns] for file in self.files],
-            "model": self.model.checksum,
-            "options": [
-                kind,
-                coarse,
-                self.options.min_confidence,
-                self.options.top,
-                sorted(self.options.verbs or ()),
-                self.options.sensemap,
-            ],
-        }
-        run = partial(self.formatted, kind, coarse, False)
-        return write_shards(folder, "txt" if kind == "text" else kind, job, self.chunks, run, chunks_per_shard)
+        return write_shards(
+            folder,
+            self.files,
+            lambda files: chunks_of(sources.read_sentences(files, self.input_format)),
+            partial(self.formatted, kind, coarse, False),
+            input_format=self.input_format,
+            output_format=kind,
+            model=self.model.checksum,
+            options={**vars(self.options), "verbs": sorted(self.options.verbs or ()), "coarse": coarse},
+            chunks_per_shard=chunks_per_shard,
+        )
 
 
 def _sentences(text: Text, kind: str | None) -> tuple[list[Path], Iterator[Sentence]]:
