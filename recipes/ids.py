@@ -11,7 +11,7 @@ import json
 import re
 import sys
 from collections import Counter, defaultdict
-from collections.abc import Iterable, Mapping
+from collections.abc import Collection, Container, Iterable, Mapping
 from pathlib import Path
 from typing import Any
 
@@ -48,7 +48,7 @@ def main(data: Path, wordnet31: Path) -> None:
     frames = list(rolesets(xml_files("PropBank", data / "propbank/frames.tar.gz")))
     classes = {found.id: found for found in verb_classes(xml_files("VerbNet", data / "verbnet/verbnet3.4.tar.gz"))}
     with gzip.open(paths["propbank/ewt.train.jsonl.gz"], "rt", encoding="utf-8") as lines:
-        uses = Counter((row["lemma"], row["senses"][0]) for row in map(json.loads, lines) if row["upos"] == "VERB")
+        uses = Counter((row["lemma"], row["senses"][0]) for row in map(json.loads, lines) if is_main_verb(row))
     senses = write_wordnet(folder, sorted({key.partition("%")[0] for key in keys if "%2:" in key}), uses)
     key_links = write_propbank_and_verbnet(senses, frames, classes, uses)
 
@@ -58,6 +58,11 @@ def main(data: Path, wordnet31: Path) -> None:
     synsets = {id: [ili, offset31.get(ili, ""), oewn.get(id, "")] for id, ili in ili30.items() if id[0] == "v"}
     keys31 = {row[0]: row[1] for row in rows(wordnet31)}
     write("links", keys=key_links, synsets=synsets, renamed=renamed_keys(keys, ili30, keys31, ili31))
+
+
+def is_main_verb(row: Mapping[str, Any]) -> bool:
+    """Universal Dependencies calls the copula an auxiliary, but we tag it."""
+    return bool(row["upos"] == "VERB" or row["senses"] == ["be.01"])
 
 
 def rows(path: Path, separator: str | None = None) -> list[list[str]]:
@@ -203,55 +208,67 @@ def write_propbank_and_verbnet(
     senses: Senses, frames: list[Roleset], classes: Mapping[str, VerbClass], uses: Counter[tuple[str, str]]
 ) -> dict[str, list[list[str]]]:
     """Write both inventories' tables. Returns the rolesets and classes of each WordNet key."""
-    propbank = roleset_counts(senses, frames, uses)
+    counts, rolesets_by_id = roleset_counts(senses, frames, uses), {roleset.id: roleset for roleset in frames}
     key_counts = {key: count for found in senses.values() for key, _, count in found}
-    members: dict[str, dict[str, list[str]]] = defaultdict(dict)  # by entry, then by class: WordNet keys
+    members = class_members(senses, classes, key_counts)
+    propbank: dict[str, list[list[Any]]] = {}
+    verbnet: dict[str, list[list[Any]]] = {}
+    key_links: dict[str, list[list[str]]] = defaultdict(lambda: [[], []])
+    for entry in sorted({*counts, *members}):
+        own_counts, keys_in = counts.get(entry, {}), dict(members.get(entry, {}))
+        classes_of = {id: linked_classes(rolesets_by_id.get(id), keys_in, classes) for id in own_counts}
+        keys_in = {id: [] for ids in classes_of.values() for id in ids} | keys_in
+        # No corpus that may be shipped has classes, so a roleset's uses are shared as WordNet's counts suggest.
+        weights = {id: 1 + sum(key_counts[key] for key in keys) for id, keys in keys_in.items()}
+        shares: dict[str, float] = dict.fromkeys(keys_in, 0)
+        for roleset, ids in classes_of.items():
+            ids.sort(key=lambda id: -weights[id])
+            for id in ids:
+                shares[id] += own_counts[roleset] * weights[id] / sum(map(weights.__getitem__, ids))
+        for id in sorted(keys_in, key=lambda id: (-shares[id], -weights[id])):
+            linked = [roleset for roleset, ids in classes_of.items() if id in ids]
+            verbnet.setdefault(entry, []).append([id, round(shares[id]), classes[id].top, keys_in[id], linked])
+            for key in keys_in[id]:
+                for known, new in zip(key_links[key], (linked, [id]), strict=True):
+                    known += [link for link in new if link not in known]
+        keys = [key for key, _, _ in senses.get(entry, ())]
+        for key in keys if len(own_counts) == 1 else ():  # PropBank has no other answer for this verb.
+            key_links[key][0] = list(own_counts)
+        for id, count in own_counts.items():
+            linked = [key for key in keys if key in key_links and id in key_links[key][0]]
+            propbank.setdefault(entry, []).append([id, count, None, linked, classes_of[id]])
+    for source, table in (("propbank", propbank), ("verbnet", verbnet)):
+        write(source, senses=table, phrases=phrases_by_verb(table), ids={"entries": list(table)})
+    return key_links
+
+
+def class_members(
+    senses: Senses, classes: Mapping[str, VerbClass], known_keys: Container[str]
+) -> dict[str, dict[str, list[str]]]:
+    """Each entry's classes, with the WordNet keys that it has in each."""
+    members: dict[str, dict[str, list[str]]] = defaultdict(dict)
     for verb_class in classes.values():
         for entry, keys in verb_class.members.items():
-            entry = entry if entry in senses or entry in propbank else spaced(entry, senses)
-            members[entry][verb_class.id] = [key for key in dict.fromkeys(keys) if key in key_counts]
-    members = defaultdict(dict, {entry: dict(ids) for entry, ids in with_other_spellings(members, senses).items()})
+            members[spaced(entry, senses)][verb_class.id] = [key for key in dict.fromkeys(keys) if key in known_keys]
+    return with_other_spellings(members, senses)
 
-    linked = defaultdict(list, {roleset.id: existing(roleset.classes, classes) for roleset in frames})
-    classes_of: dict[tuple[str, str], list[str]] = {}
-    for entry, ids in propbank.items():
-        for roleset in ids:
-            # A link may name a class where the verb is a member of its subclass, or the other way round.
-            own = [[id for id in members[entry] if classes[id].top == classes[link].top] for link in linked[roleset]]
-            found = [
-                [link] if link in same else same or [link] for link, same in zip(linked[roleset], own, strict=True)
-            ]
-            classes_of[entry, roleset] = list(dict.fromkeys(id for group in found for id in group))
-            for id in classes_of[entry, roleset]:
-                members[entry].setdefault(id, [])
 
-    verbnet, key_links = {}, defaultdict[str, list[list[str]]](lambda: [[], []])
-    for entry in sorted(filter(members.get, members)):
-        listed = []
-        for id, keys in members[entry].items():
-            ids = [roleset for roleset in propbank.get(entry, ()) if id in classes_of[entry, roleset]]
-            count = sum(propbank[entry][roleset] / len(classes_of[entry, roleset]) for roleset in ids)
-            listed.append([id, round(count), classes[id].top, keys, ids])
-        verbnet[entry] = sorted(listed, key=lambda row: (-row[1], -sum(key_counts[key] + 1 for key in row[3])))
-        for id, _, _, keys, ids in verbnet[entry]:
-            for key in keys:
-                for known, new in zip(key_links[key], (ids, [id]), strict=True):
-                    known += [link for link in new if link not in known]
-    for entry, ids in propbank.items():
-        if len(ids) == 1:  # PropBank has no other answer for this verb.
-            for key, _, _ in senses.get(entry, ()):
-                key_links[key][0] = list(ids)
+def linked_classes(roleset: Roleset | None, own: Collection[str], classes: Mapping[str, VerbClass]) -> list[str]:
+    """A roleset's classes, for a verb that is a member of the classes `own`.
 
-    def keys_of(entry: str, roleset: str) -> list[str]:
-        return [key for key, _, _ in senses.get(entry, ()) if key in key_links and roleset in key_links[key][0]]
-
-    described = {
-        entry: [[id, count, None, keys_of(entry, id), classes_of[entry, id]] for id, count in ids.items()]
-        for entry, ids in propbank.items()
-    }
-    for source, table in (("propbank", described), ("verbnet", verbnet)):
-        write(source, senses=table, phrases=phrases_by_verb(table), ids={"entries": sorted(table)})
-    return key_links
+    The links to VerbNet 3.4 have gaps, so a link to 3.3 counts while the verb is still in that class.
+    """
+    if roleset is None:
+        return []
+    current, found = existing(roleset.classes, classes), []
+    for link in [*current, *existing(roleset.older_classes, classes)]:
+        # A link may name a class where the verb is a member of its subclass, or the other way round.
+        related = [id for id in own if classes[id].top == classes[link].top]
+        if related:
+            found += [link] if link in related else related
+        elif link in current or not current:
+            found.append(link)
+    return list(dict.fromkeys(found))
 
 
 def existing(links: list[str], classes: Mapping[str, VerbClass]) -> list[str]:
@@ -262,7 +279,7 @@ def existing(links: list[str], classes: Mapping[str, VerbClass]) -> list[str]:
 
 def spaced(entry: str, senses: Senses) -> str:
     """VerbNet writes a few phrasal verbs with a hyphen."""
-    return phrase if (phrase := entry.replace("-", "_")) in senses else entry
+    return phrase if entry not in senses and (phrase := entry.replace("-", "_")) in senses else entry
 
 
 if __name__ == "__main__":

@@ -13,7 +13,7 @@ from verbwsd.corpora import dictionary_cells as cells_of
 from verbwsd.corpora.columns import Names, assign_roles, header_score, plain_name, require
 from verbwsd.corpora.grids import Grid, from_dataframe, read_grid
 from verbwsd.corpora.options import Problems
-from verbwsd.errors import InputError
+from verbwsd.errors import InputError, preview
 from verbwsd.instances import head_word
 from verbwsd.inventories.base import Description, Sense
 from verbwsd.inventories.dictionary import Dictionary, plain_id
@@ -103,7 +103,7 @@ def read_dictionary(
     for warning in warnings[:_WARNINGS_SHOWN]:
         log.warning("%s, %s", grid.source, warning)
     if rest := [warning.partition(":")[0] for warning in warnings[_WARNINGS_SHOWN:]]:
-        log.warning("%s: %d more warnings, for %s", grid.source, len(rest), ", ".join(dict.fromkeys(rest)))
+        log.warning("%s: %d more warnings, for %s", grid.source, len(rest), preview(list(dict.fromkeys(rest)), 200))
     return Dictionary(senses)
 
 
@@ -112,6 +112,7 @@ def _roles(grid: Grid, chosen: Mapping[str, str]) -> tuple[dict[str, int], list[
     roles = assign_roles(grid, DICTIONARY_COLUMNS, chosen)
     free = {at: plain_name(name) for at, name in enumerate(grid.header) if at not in roles.values()}
     examples = [at for at, name in free.items() if _EXAMPLE_COLUMN.fullmatch(name) and chosen.get("examples") != ""]
+    examples.sort(key=lambda at: (len(free[at]), free[at]))
     examples += [roles.pop("examples")] if "examples" in roles else []
     numbers = [at for at, name in free.items() if name in _NUMBER_COLUMNS or grid.header[at] == "#"]
     if numbers and "sense" not in roles and "sense" not in chosen:

@@ -8,7 +8,6 @@ from lxml import etree
 
 from verbwsd.instances import normal_lemma
 
-_LINKS = ".//*[@resource='VerbNet' and @version=$version]/@class"
 Example = tuple[str, int, int]
 
 
@@ -17,7 +16,8 @@ class Roleset(NamedTuple):
     name: str
     verbs: list[str]  # `take`, `take_off`
     idioms: list[str]  # `take_place`; some are no verbs, as `in_remission`
-    classes: list[str]  # in VerbNet 3.4, or else in 3.3
+    classes: list[str]  # in VerbNet 3.4
+    older_classes: list[str]  # in VerbNet 3.3
     examples: list[Example]
 
 
@@ -36,20 +36,23 @@ def _root(content: bytes) -> Any:
 def rolesets(files: Iterable[bytes]) -> Iterator[Roleset]:
     for content in files:
         for roleset in _root(content).iter("roleset"):
-            by_version = (roleset.xpath(_LINKS, version=version) for version in ("verbnet3.4", "verbnet3.3"))
-            links = next(filter(None, by_version), [])
             yield Roleset(
                 roleset.get("id"),
                 " ".join(roleset.get("name", "").split()),
                 _aliases(roleset, "v"),
                 _aliases(roleset, "m"),
-                list(dict.fromkeys(map(str, links))),
+                _classes(roleset, "verbnet3.4"),
+                _classes(roleset, "verbnet3.3"),
                 list(filter(None, map(_example, roleset.iter("example")))),
             )
 
 
 def _aliases(roleset: Any, pos: str) -> list[str]:
     return list(dict.fromkeys(map(normal_lemma, roleset.xpath(f"aliases/alias[@pos='{pos}']/text()"))))
+
+
+def _classes(roleset: Any, version: str) -> list[str]:
+    return list(dict.fromkeys(map(str, roleset.xpath(f".//*[@resource='VerbNet' and @version='{version}']/@class"))))
 
 
 def _example(example: Any) -> Example | None:

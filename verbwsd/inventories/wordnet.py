@@ -40,7 +40,7 @@ class WordNet(SenseInventory):
             return self._only_linked(label.strip().lower(), lemma)
         if "%2:" not in key or not (named := wordnet.sense_of(key)):
             return None
-        if head_word(key_lemma(key)) != head_word(lemma):  # A synonym's key names the same synset.
+        if head_word(normal_lemma(key_lemma(key))) != head_word(lemma):  # A synonym's key names the same synset.
             key = wordnet_key(named.synset, lemma)
         return next((sense for sense in _senses(key_lemma(key)) if sense.id == key), None)
 
