@@ -91,7 +91,7 @@ def write_wordnet(folder: Path, verbs: list[str], uses: Counter[tuple[str, str]]
     arrays = compile_wordnet(folder)[1]
     all_senses, synsets, ids = (Lookup(name, arrays) for name in ("senses", "synsets", "ids"))
     senses = {verb: all_senses.get(f"{verb}|v") for verb in verbs}
-    irregular = defaultdict(list)
+    irregular: dict[str, list[str]] = defaultdict(list)
     for form, *lemmas in rows(folder / "verb.exc"):
         irregular[f"{form}|v"] += lemmas
     write(

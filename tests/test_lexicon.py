@@ -18,7 +18,7 @@ def test_our_compiled_wordnet_agrees_with_nltk(monkeypatch):
         for id in random.Random(0).sample(wordnet.synset_ids(pos), 200):
             ours, other = wordnet.synset(id), theirs.synset_from_pos_and_offset(pos, int(id[1:]))
             assert (ours.name, ours.supersense, ours.examples) == (other.name(), other.lexname(), other.examples())
-            assert set(wordnet.lineage(id)) == {each.name() for path in other.hypernym_paths() for each in path}
+            assert set(wordnet.lineage(id)) == {above.name() for path in other.hypernym_paths() for above in path}
             assert wordnet.synset_of(other.lemmas()[0].key()) is ours
 
 

@@ -35,6 +35,7 @@ def test_a_verbs_forms_share_a_lemma_whether_wordnet_has_it_or_not(lemma, forms)
         ("lay", "VBP", "lay"), ("ground", "VBN", "grind"), ("found", "VB", "found"), ("saw", "VBD", "see"),
         ("’ve", "VBP", "have"), ("im", "VBP", "be"), ("doesn't", "VBZ", "do"), ("wan", "VBP", "want"),
         ("runnin'", "VBG", "run"), ("goin", "VBG", "go"), ("it's", "VBZ", "be"), ("let's", "VB", "let"),
+        ("he'd", "VBD", "have"), ("cc'd", "VBD", "cc"), ("pwned", "VBD", "pwn"), ("bling", "VB", "bling"),
         ("sautéed", "VBD", "saute"), ("\ufb01xed", "VBD", "fix"), ("con\u00adsidered", "VBD", "consider"),
     ],
 )  # fmt: skip

@@ -13,7 +13,7 @@ class Sense(NamedTuple):
     entry: str  # `call`, or a phrasal verb such as `call_off`
     id: str  # the label that answers carry
     rank: int = 0  # its place among the entry's senses, from 0
-    count: int = 0  # how often the inventory's makers found it, where they say
+    count: int = 0  # type: ignore[assignment]  # how often the inventory's makers found it, where they say
     name: str | None = None  # a readable name, such as WordNet's synset
     group: str | None = None  # its coarse group
 

@@ -140,23 +140,28 @@ def verb_lemma(word: str, tag: str | None = None) -> str:
 
 def _unlisted_lemma(word: str, tag: str | None) -> str:
     """The lemma of a form that is no WordNet verb's: by its last part if that is a verb, else by analogy."""
-    if found := re.fullmatch(r"(\w+)n't|\w+('s|'re|'m|'ve)", word):
-        return verb_lemma(found[1] or found[2], tag)
+    if found := re.fullmatch(r"(\w+)n't|\w+('s|'re|'m|'ve)|(?:i|you|s?he|it|we|they|who)('d)", word):
+        return verb_lemma(found[found.lastindex or 1], tag)
+    if found := re.fullmatch(r"(\w+)'(?:e?d|ing)", word):  # "cc'd"
+        return found[1]
     front, _, last = word.rpartition("-")
     if front and last:
         # "co-operate" is "cooperate"; but after "re", a hyphen tells "re-sign" from "resign".
         if (front != "re" or last[0] == "e") and base_forms(front + last):
             return verb_lemma(front + last, tag)
-        return f"{front}-{verb_lemma(last, tag)}" if base_forms(last) or _is_inflected(last) else word
+        return f"{front}-{verb_lemma(last, tag)}" if base_forms(last) or _is_inflected(last, tag) else word
     if word.endswith("in") and tag in ("VBG", None) and base_forms(f"{word}g"):
         return verb_lemma(f"{word}g", "VBG")
     if (found := _PREFIXED.fullmatch(word)) and base_forms(found[2]):
         return found[1] + verb_lemma(found[2], tag)
-    return _by_analogy(word) if _is_inflected(word) else word
+    return _by_analogy(word) if _is_inflected(word, tag) else word
 
 
-def _is_inflected(word: str) -> bool:
-    return bool(re.fullmatch(r"[a-z]*[aeiouy][a-z]*(?:(?<!e)ed|ing|(?<![sui])s)", word))
+def _is_inflected(word: str, tag: str | None) -> bool:
+    """Unless a tag says so, "bling" and "hiatus" are not."""
+    if tag in _INFLECTED and re.fullmatch(r"[a-z]{2,}(?:(?<!e)ed|ing|(?<!s)s)", word):
+        return True
+    return bool(re.fullmatch(r"[b-df-hj-np-tv-xz]*[aeiouy][a-z]*(?:(?<!e)ed|ing|(?<![sui])s)", word))
 
 
 def _by_analogy(word: str) -> str:

@@ -5,7 +5,7 @@ from pathlib import Path
 
 from verbwsd.errors import ResourceError
 from verbwsd.lexicon.lookup import Lookup
-from verbwsd.storage import Array, read_arrays, read_manifest
+from verbwsd.storage import Array, read_bundle
 
 FOLDER = Path(__file__).parent.parent / "ready" / "ids"
 
@@ -14,7 +14,7 @@ FOLDER = Path(__file__).parent.parent / "ready" / "ids"
 def _arrays(source: str) -> dict[str, Array]:
     folder = FOLDER / source
     try:
-        return read_arrays(folder, read_manifest(folder))
+        return read_bundle(folder)[1]
     except (OSError, ValueError) as error:
         raise ResourceError(f"{folder}: the package's own files are damaged ({error}); reinstall verbwsd") from None
 

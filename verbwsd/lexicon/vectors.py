@@ -27,7 +27,9 @@ def principal_axes(rows: Array, count: int) -> Array:
 def _compile() -> Bundle:
     from spacy.vocab import Vocab
 
-    vocab = Vocab().from_disk(spacy_models.spacy_pipeline(spacy_models.DEFAULT) / "vocab")
+    folder = spacy_models.spacy_pipeline(spacy_models.DEFAULT)
+    with spacy_models.reading_pipeline(folder):
+        vocab = Vocab().from_disk(folder / "vocab")
     rows = {vocab.strings[key]: row for key, row in vocab.vectors.key2row.items()}
     rows = {word.lower(): row for word, row in rows.items()} | {
         word: row for word, row in rows.items() if word.islower()
