@@ -192,7 +192,7 @@ def roleset_counts(senses: Senses, frames: list[Roleset], uses: Counter[tuple[st
     for (lemma, id), count in uses.items():
         # The annotators also gave a verb the roleset of its noun or adjective. Once, or far off, it may be a slip.
         # Most frames do not list their verb's use as a light verb.
-        is_related = lemma[:2] == id[:2] and (count > 1 or lemma == id.rpartition(".")[0])
+        is_related = lemma[:2] == id[:2] and lemma[-1].isalpha() and (count > 1 or lemma == id.rpartition(".")[0])
         if (lemma, id) not in offered and is_related and (id in defined or id.endswith(".LV")):
             listed[lemma].append(id)
     counts: Counter[str] = Counter()
