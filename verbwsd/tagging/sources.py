@@ -8,7 +8,7 @@ from itertools import chain
 from pathlib import Path
 from typing import Any
 
-from verbwsd.corpora.json_records import frame_records, token_texts
+from verbwsd.corpora.json_records import cell_text, frame_records, token_texts
 from verbwsd.corpora.options import Problems
 from verbwsd.errors import InputError, unknown_name
 from verbwsd.progress import log
@@ -32,6 +32,7 @@ class TextSource:
     files: list[Path] = field(default_factory=list)
     items: Iterable[tuple[Any, Any]] = ()  # what did not come from files: each text or record, under its key
     skipped: list[str] = field(default_factory=list)  # the place and cause of each bad record so far
+    own_ids: dict[str, Any] | None = None  # If given, it receives each item's id as it was before it became text.
 
     def __iter__(self) -> Iterator[Sentence]:
         for path in self.files:
@@ -46,14 +47,17 @@ class TextSource:
         for key, item in self.items:
             sentences: list[Sentence] = []
             with problems.at(f"item {key!r}"):
-                sentences = self._sentences_in(item, str(key))
+                sentences = self._sentences_in(item, key)
             yield from sentences
 
-    def _sentences_in(self, item: Any, key: str) -> list[Sentence]:
+    def _sentences_in(self, item: Any, key: Any) -> list[Sentence]:
         cells = by_role(item, self.columns) if isinstance(item, Mapping) else {"text": item}
+        name = cell_text(cells.get("id")).strip()
+        name, own_id = (name, cells["id"]) if name else (str(key), key)
+        if self.own_ids is not None:
+            self.own_ids[name] = own_id
         if not (self.kind and isinstance(cells.get("text"), str)):
-            return record_sentences(cells, key)
-        name = str(key if cells.get("id") is None else cells["id"])
+            return record_sentences(cells, name)
         file = TextFile(TextLines(name, checked(cells["text"])), self.columns, None, Problems(name, self._skip))
         return list(file.sentences(self.kind))
 
