@@ -14,6 +14,7 @@ from verbwsd.resources.nltk_data import nltk_corpus
 from verbwsd.syntax.heads import head_of
 
 _WORDS = {"-LRB-": "(", "-RRB-": ")", "-LCB-": "{", "-RCB-": "}", "-LSB-": "[", "-RSB-": "]", "``": '"', "''": '"'}
+_BE = {"be", "am", "is", "are", "was", "were", "been", "being", "'s", "'re", "'m"}
 _EMPTY = ("-NONE-", "CODE")
 _ADVERBIAL = {"TMP", "ADV", "EXT", "LOC", "MNR", "DIR", "VOC"}
 
@@ -48,8 +49,8 @@ class GoldSentence:
         tags = [tag for _, tag in self.plain.pos()]
         return Analysis(self.words, tags, [], [], entities, nltk_brackets(self.plain)[1:])
 
-    def arguments(self) -> Iterator[tuple[int, int | None, int | None]]:
-        """For each main verb: its token, and the heads of its subject and its direct object."""
+    def arguments(self) -> Iterator[tuple[int, int | None, int | None, int | None]]:
+        """For each main verb: its token, and the heads of its subject, its object in place, and its moved object."""
         leaves = [node for node in self.full.subtrees(lambda node: isinstance(node[0], str)) if self._is_spoken(node)]
         positions = {id(leaf): at for at, leaf in enumerate(leaves)}
 
@@ -63,7 +64,15 @@ class GoldSentence:
             phrase = leaf.parent()
             if leaf.label().startswith("VB") and category(phrase) == "VP" and "VP" not in map(category, phrase):
                 objects = [n for n in phrase if category(n) == "NP" and not _ADVERBIAL & set(n.label().split("-"))]
-                yield at, head(self._subject(phrase)), head(objects[-1] if objects else None)
+                direct = objects[-1] if objects else None
+                # *T* marks a question, a relative clause or fronting; a passive's trace is a bare *.
+                is_moved = direct is not None and direct.leaves()[0].startswith("*T*") and leaf[0].lower() not in _BE
+                yield (
+                    at,
+                    head(self._subject(phrase)),
+                    head(direct),
+                    head(self._antecedent(direct)) if is_moved else None,
+                )
 
     @staticmethod
     def _is_spoken(leaf: ParentedTree) -> bool:
@@ -82,7 +91,7 @@ class GoldSentence:
             if node is None or without_traces(node) or category(node) == "WHNP":
                 break
             index = re.search(r"-(\d+)$", node.leaves()[0])
-            node = index and next(self.full.subtrees(lambda each: each.label().endswith(index[0])), None)  # noqa: B023
+            node = index and next(self.full.subtrees(lambda other: other.label().endswith(index[0])), None)  # noqa: B023
         if node is not None and category(node) == "WHNP" and len(node.leaves()) == 1:
             clause = node.parent()
             while category(clause.parent()) == "SBAR":

@@ -13,6 +13,7 @@ from gold_trees import GoldSentence, read_trees, treebank_folder
 from verbwsd.parsing.analysis import Analysis
 from verbwsd.parsing.parser import Parser, full_name
 from verbwsd.parsing.tree import Bracket
+from verbwsd.syntax.gaps import objects_with_gap
 from verbwsd.syntax.heads import head_of
 from verbwsd.syntax.objects import objects_of
 from verbwsd.syntax.subject import subject_of
@@ -28,7 +29,7 @@ def scored_brackets(analysis: Analysis, gold_tags: list[str]) -> Counter[Bracket
 
 def report(name: str, right: int, found: int, gold: int) -> None:
     precision, recall = 100 * right / found, 100 * right / gold
-    print(f"  {name:38} P {precision:.1f}  R {recall:.1f}  F1 {200 * right / (found + gold):.1f}  found {found}")
+    print(f"  {name:42} P {precision:.1f}  R {recall:.1f}  F1 {200 * right / (found + gold):.1f}  found {found}")
 
 
 def score_brackets(gold: list[Analysis], ours: list[Analysis]) -> None:
@@ -42,12 +43,17 @@ def score_brackets(gold: list[Analysis], ours: list[Analysis]) -> None:
 def score_arguments(name: str, sentences: list[GoldSentence], analyses: list[Analysis]) -> None:
     counts: dict[str, Counter[str]] = {}
     for sentence, parsed in zip(sentences, analyses, strict=True):
-        for verb, subject, direct_object in sentence.arguments():
+        for verb, subject, direct_object, moved in sentence.arguments():
             analysis = parsed.with_verb(verb, parsed.lemmas[verb])
+            in_place, anywhere = objects_of(analysis, verb)[0], objects_with_gap(analysis, verb)[0]
             for rule, phrase, gold in (
                 ("subject, basic", subject_of(analysis, verb, enhanced=False), subject),
                 ("subject, enhanced", subject_of(analysis, verb), subject),
-                ("object", objects_of(analysis, verb)[0], direct_object),
+                ("subject, long-distance", subject_of(analysis, verb, by_verb=True), subject),
+                ("object in place", in_place, direct_object),
+                ("any object", in_place, direct_object if moved is None else moved),
+                ("any object, long-distance", anywhere, direct_object if moved is None else moved),
+                ("moved object, long-distance", None if anywhere is in_place else anywhere, moved),
             ):
                 right = phrase is not None and head_of(phrase) == gold
                 counts.setdefault(rule, Counter()).update(right=right, found=phrase is not None, gold=gold is not None)
@@ -67,7 +73,7 @@ def main() -> None:
         parsed = parser.analyse(texts)
         parser.add_entities(parsed)
         ours = [parsed[text] for text in texts]
-        gold = [sentence.analysis(each.entities) for sentence, each in zip(sentences, ours, strict=True)]
+        gold = [sentence.analysis(own.entities) for sentence, own in zip(sentences, ours, strict=True)]
         print(f"{folder.name}: {len(sentences)} sentences")
         score_brackets(gold, ours)
         score_arguments("gold trees", sentences, gold)

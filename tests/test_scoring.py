@@ -131,3 +131,22 @@ def test_scores_per_sense_agree_with_scikit_learn(pairs):
     for name, values in zip(("precision", "recall", "f1", "instances"), expected, strict=True):
         assert [sense[name] for sense in result["senses"]] == pytest.approx(values.tolist())
     assert result["sense_f1"] == pytest.approx(expected[2][expected[3] > 0].mean())
+
+
+@pytest.mark.parametrize("item", ["", "run "])
+@pytest.mark.parametrize("label", ["operate.v.01", "02443849-v", "run.v.04"])
+def test_a_synset_counts_as_the_sense_that_it_names(write, item, label):
+    keys = write("keys", f"{item}i1 run%2:41:02::\n{item}i2 run%2:38:00::\n")
+    synsets = write("synsets", f"{item}i1 {label}\n{item}i2 {label}\n")
+    assert verbwsd.score(keys, synsets).fine.correct == verbwsd.score(synsets, keys).fine.correct == 1
+    assert verbwsd.compare(keys, synsets, keys).difference.fine.difference == 0.5
+
+
+def test_a_key_of_wordnet_31_counts_as_the_sense_that_it_renamed(write):
+    old, new = write("old", "i1 keep%2:41:00::\n"), write("new", "i1 keep%2:30:11::\n")
+    assert verbwsd.score(old, new).fine.correct == verbwsd.score(new, old).fine.correct == 1
+
+
+def test_knowledge_scores_synset_labels(write):
+    corpus = write("a.csv", "sentence,sense\nThey [collaborate] on the book.,collaborate.v.01\n")
+    assert verbwsd.knowledge(corpus).baseline.fine.recall == 1

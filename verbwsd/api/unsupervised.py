@@ -96,6 +96,7 @@ def knowledge(
     instances = labelled(
         read_corpus(corpus, key=key, sensemap=sensemap, verbs=verbs, pos=pos, columns=columns, sheet=sheet, marks=marks)
     )
+    instances = sweeps.with_wordnet_keys(instances)
     card = Scorecard(instances, instances.sensemap, resample, seed)
     provenance = {
         "data": describe_corpus(instances),

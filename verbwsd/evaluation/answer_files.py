@@ -8,6 +8,7 @@ from pathlib import Path
 import numpy as np
 
 from verbwsd.corpora.answers import AnswerIndex, AnswerLine, read_answers
+from verbwsd.corpora.grids import BINARY_TABLES
 from verbwsd.corpora.senseval import split_item
 from verbwsd.corpora.side_tables import with_metadata
 from verbwsd.errors import InputError, preview
@@ -16,11 +17,12 @@ from verbwsd.evaluation.scorecard import Rows, Scorecard, correct_together
 from verbwsd.evaluation.scoring import Answer, Marks, weighted_answer
 from verbwsd.evaluation.subsets import column_of, rows_by
 from verbwsd.instances import Corpus, Instance, head_word
+from verbwsd.inventories.wordnet_labels import wordnet_key
 from verbwsd.lexicon.keys import is_sense_key, key_lemma, normal_label
 from verbwsd.progress import log
 
 _RUNNING_TEXT_ID = re.compile(r"(.+)\.s\d+\.t\d+")  # senseval2.d000.s001.t002
-_TABLES = (".csv", ".tsv", ".xlsx", ".xlsm")
+_TABLES = (".csv", ".tsv", *BINARY_TABLES)
 
 
 class Key:
@@ -48,12 +50,27 @@ class Key:
         if cased := [sense for line in lines if line for sense in line.senses if sense != normal_label(sense)]:
             message = "%s: %d sense keys have capitals, and by the official rules are wrong: %s"
             log.warning(message, path, len(cased), preview(cased, 3))
-        chosen = (lines[row] for row in self._rows)
-        return [weighted_answer(line.senses, line.weights) if line else [] for line in chosen]
+        given = ((lines[row], self._lines[row]) for row in self._rows)
+        return [weighted_answer(_as_meant(line, gold), line.weights) if line else [] for line, gold in given]
+
+
+def _as_meant(answer: AnswerLine, gold: AnswerLine) -> list[str]:
+    """An answer's labels in the key's own spelling, where they name the same WordNet sense."""
+
+    def spelled(label: str) -> str:
+        # The official scorer forgives neither capitals, nor an apostrophe where its key has a hyphen.
+        if label != normal_label(label) or {label, label.replace("'", "-")}.intersection(gold.senses):
+            return label
+        key = wordnet_key(label, _lemma(gold))
+        lemma = _lemma(gold) or (key_lemma(key) if is_sense_key(key) else "")
+        other = key if is_sense_key(gold.senses[0]) and not is_sense_key(label) else label
+        return next((sense for sense in gold.senses if wordnet_key(sense, lemma) == key), other)
+
+    return list(map(spelled, answer.senses))
 
 
 def _lemma(line: AnswerLine) -> str:
-    return line.item or (key_lemma(line.senses[0]) if is_sense_key(line.senses[0]) else "(any)")
+    return line.item or (key_lemma(line.senses[0]) if is_sense_key(line.senses[0]) else "")
 
 
 def _is_wanted(line: AnswerLine, verbs: set[str]) -> bool:
@@ -65,7 +82,7 @@ def _instance(line: AnswerLine, row: int) -> Instance:
     place = _RUNNING_TEXT_ID.fullmatch(line.id)
     document = place[1] if place else None
     metadata = {"dataset": document.rpartition(".")[0]} if document and "." in document else {}
-    return Instance(line.id, str(row), 0, 1, _lemma(line), line.senses, document=document, metadata=metadata)
+    return Instance(line.id, str(row), 0, 1, _lemma(line) or "(any)", line.senses, document=document, metadata=metadata)
 
 
 def _with_own_columns(corpus: Corpus, path: Path) -> Corpus:

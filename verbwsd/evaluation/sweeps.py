@@ -1,13 +1,15 @@
 """Score the knowledge-based disambiguator, and reproduce Lu, Huang & Zhu's Table 1 and Figures 4 to 7."""
 
 from collections.abc import Sequence
+from dataclasses import replace
 from functools import partial
 
 from verbwsd.evaluation import Json
 from verbwsd.evaluation.held_out import assess
 from verbwsd.evaluation.scorecard import Scorecard
 from verbwsd.features.target import sites_of
-from verbwsd.instances import Prediction
+from verbwsd.instances import Corpus, Prediction
+from verbwsd.inventories.wordnet_labels import wordnet_key
 from verbwsd.knowledge_based.disambiguation import answer, first_senses
 from verbwsd.knowledge_based.selection import Selector, select
 from verbwsd.learning.model import gloss_of
@@ -35,6 +37,19 @@ FIGURES = {
         [Selector("dtree", {"max_distance": most, "alpha": alpha}) for alpha in _STEPS for most in range(1, 8)],
     ),
 }
+
+
+def with_wordnet_keys(corpus: Corpus) -> Corpus:
+    """Labels that name a sense by its synset, or by a newer key, become the keys that answers have."""
+    keys = {
+        (label, instance.lemma): wordnet_key(label, instance.lemma) for instance in corpus for label in instance.senses
+    }
+    keyed = corpus.holding(
+        replace(instance, senses=tuple(keys[label, instance.lemma] for label in instance.senses)) for instance in corpus
+    )
+    if groups := corpus.sensemap:
+        keyed.sensemap = {key: groups[label] for (label, _), key in keys.items() if label in groups} | groups
+    return keyed
 
 
 def knowledge_scores(card: Scorecard, predictions: Sequence[Prediction]) -> Json:

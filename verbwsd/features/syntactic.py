@@ -66,4 +66,6 @@ GROUPS = [
     Group("complements", "syntactic", complements, 0.35),
     Group("subject-rules", "switches"),
     Group("verb-complements", "switches"),
+    Group("long-distance", "switches"),
+    Group("get-passives", "switches"),
 ]

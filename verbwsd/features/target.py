@@ -10,6 +10,7 @@ from verbwsd.parsing.parser import Parser
 from verbwsd.parsing.sentences import split
 from verbwsd.syntax import selectors
 from verbwsd.syntax.complements import Complement, complement_of, is_allowed
+from verbwsd.syntax.gaps import objects_with_gap
 from verbwsd.syntax.heads import head_of
 from verbwsd.syntax.multiwords import multiwords_at
 from verbwsd.syntax.objects import objects_of, prepositional_phrases
@@ -63,7 +64,7 @@ class Target:
 
     @cached_property
     def voice(self) -> Voice:
-        return voice_of(self.analysis, self.token)
+        return voice_of(self.analysis, self.token, with_get="get-passives" in self.switches)
 
     @cached_property
     def prepositions(self) -> list[tuple[str, int | None]]:
@@ -80,8 +81,9 @@ class Target:
 
     @cached_property
     def arguments(self) -> list[Argument]:
-        subject = subject_of(self.analysis, self.token, enhanced="subject-rules" in self.switches)
-        direct, indirect = objects_of(self.analysis, self.token)
+        far = "long-distance" in self.switches
+        subject = subject_of(self.analysis, self.token, enhanced="subject-rules" in self.switches, by_verb=far)
+        direct, indirect = (objects_with_gap if far else objects_of)(self.analysis, self.token)
         inner = self.complement.subject if self.complement and "verb-complements" in self.switches else None
         phrases = {"subj": subject, "obj": direct, "iobj": indirect, "inner": inner}
         found = [Argument(role, head_of(phrase)) for role, phrase in phrases.items() if phrase]

@@ -42,7 +42,10 @@ def _relatedness(senses: list[int], contexts: Sequence[dict[str, float]], lemma:
     """Context by sense: the cosine of their word vectors, and the overlap of their words."""
     profiles = _profiles()
     cells = [
-        (at, weight, *_word(word)) for at, each in enumerate(contexts) for word, weight in each.items() if word != lemma
+        (at, weight, *_word(word))
+        for at, context in enumerate(contexts)
+        for word, weight in context.items()
+        if word != lemma
     ]
     if not cells:
         return [np.zeros((len(contexts), len(senses)))] * 2
@@ -69,7 +72,7 @@ def _collocations(lemma: str, pos: str, sites: Sequence[Site]) -> list[Array]:
     "merchant bank" is in WordNet, as a kind of the financial bank.
     """
     senses = [wordnet.synset(sense.synset) for sense in wordnet.senses(lemma, pos)]
-    examples = [_example_surroundings(each.id, pos) for each in senses]
+    examples = [_example_surroundings(sense.id, pos) for sense in senses]
     compound, left, right = np.zeros((3, len(sites), len(senses)))
     for row, site in enumerate(sites):
         before, _, after = _surroundings(site.sentence, site.offset)
@@ -77,7 +80,7 @@ def _collocations(lemma: str, pos: str, sites: Sequence[Site]) -> list[Array]:
         kinds = {
             name for base in names for sense in wordnet.senses(base, pos) for name in wordnet.lineage(sense.synset)
         }
-        compound[row] = [each.name in kinds for each in senses]
+        compound[row] = [sense.name in kinds for sense in senses]
         left[row] = [before not in _ARTICLES and any(before == seen[0] for seen in some) for some in examples]
         right[row] = [any(after == seen[2] for seen in some) for some in examples]
     return [compound, left, right]
@@ -104,15 +107,15 @@ def terms(lemma: str, pos: str, sites: Sequence[Site], selected: Sequence[Featur
     prior = np.log((counts + 1) / (counts + 1).sum()), -np.log1p(np.arange(len(senses)))
     # Some senses are close to any text at all, which says nothing about this one.
     typical = _profiles().embeddings[senses] @ _profiles().typical_text
-    near = [{word: weight for (word, _), weight in each.items()} for each in selected]
+    near = [{word: weight for (word, _), weight in context.items()} for context in selected]
     wide = [
         {word: 1.0 for sentence in (*site.before, site.sentence, *site.after) for word in topic_words(sentence)}
         for site in sites
     ]
     measures = _relatedness(senses, near + wide, lemma)
-    local = [each[first : first + len(sites)] for first in (0, len(sites)) for each in measures]
+    local = [measure[first : first + len(sites)] for first in (0, len(sites)) for measure in measures]
     # The domain is what the word's uses have in common: a sports page favours a sports sense throughout.
-    domain = [each.sum(0) / (len(sites) + _FEW_INSTANCES) for each in local]
+    domain = [values.sum(0) / (len(sites) + _FEW_INSTANCES) for values in local]
     columns = [*prior, typical, *_collocations(lemma, pos, sites), *local, *domain]
     table = np.empty((len(sites), len(senses), len(columns)))
     for at, column in enumerate(columns):

@@ -36,9 +36,11 @@ def disambiguate(
 def rows_by_entry(instances: Sequence[Instance]) -> dict[tuple[str, str], list[int]]:
     """The instances of each WordNet entry. A phrasal mark that WordNet lacks falls back on the lemma."""
     rows = defaultdict(list)
-    for row, each in enumerate(instances):
-        if entry := next((name for name in (each.entry, each.lemma) if name and wordnet.senses(name, each.pos)), None):
-            rows[entry, each.pos].append(row)
+    for row, instance in enumerate(instances):
+        if entry := next(
+            (name for name in (instance.entry, instance.lemma) if name and wordnet.senses(name, instance.pos)), None
+        ):
+            rows[entry, instance.pos].append(row)
     return rows
 
 
@@ -50,7 +52,7 @@ def answer(
     A word that WordNet lacks gets no answer. With no feature words the paper's method gives none
     either, and the combined one goes by its other evidence.
     """
-    answers = [[Prediction(each.id, each.lemma, "none") for each in instances] for _ in selections]
+    answers = [[Prediction(instance.id, instance.lemma, "none") for instance in instances] for _ in selections]
     with one_thread():
         for (lemma, pos), rows in rows_by_entry(instances).items():
             keys = [sense.key for sense in wordnet.senses(lemma, pos)]
@@ -58,7 +60,7 @@ def answer(
             if len(keys) == 1:
                 scores = np.ones((len(selections), len(rows), 1))
             elif method == "paper":
-                scores = paper.scores(lemma, pos, [each for some in contexts for each in some]).reshape(
+                scores = paper.scores(lemma, pos, [context for some in contexts for context in some]).reshape(
                     len(selections), len(rows), -1
                 )
             else:

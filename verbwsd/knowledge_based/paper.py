@@ -13,7 +13,9 @@ from verbwsd.storage import Array
 def scores(lemma: str, pos: str, contexts: Sequence[FeatureWords]) -> Array:
     """One row per context and one column per sense; all zero where no feature word says anything."""
     senses = rows_of(lemma, pos)
-    meanings = {word: rows for word in sorted({word for each in contexts for word in each}) if (rows := rows_of(*word))}
+    meanings = {
+        word: rows for word in sorted({word for context in contexts for word in context}) if (rows := rows_of(*word))
+    }
     if not meanings:
         return np.zeros((len(contexts), len(senses)))
     related = context_relatedness(senses, [row for rows in meanings.values() for row in rows])
@@ -24,8 +26,8 @@ def scores(lemma: str, pos: str, contexts: Sequence[FeatureWords]) -> Array:
     columns = {word: at for at, word in enumerate(meanings)}
     cells = [
         (row, columns[word], weight)
-        for row, each in enumerate(contexts)
-        for word, weight in each.items()
+        for row, context in enumerate(contexts)
+        for word, weight in context.items()
         if word in columns
     ]
     owners, words, weights = zip(*cells, strict=True)

@@ -49,7 +49,7 @@ def _widened(matrix: sparse.csr_array, width: int) -> sparse.csr_array:
 
 
 def _links(synsets: Sequence[wordnet.Synset], symbols: Sequence[str]) -> sparse.csr_array:
-    return _widened(_incidence((each.related(*symbols) for each in synsets), dict(_rows())), len(synsets))
+    return _widened(_incidence((synset.related(*symbols) for synset in synsets), dict(_rows())), len(synsets))
 
 
 def _parts(name: str, matrix: sparse.csr_array) -> dict[str, Array]:
@@ -65,11 +65,11 @@ def _compile_context_vectors() -> Bundle:
     """WordNet::Similarity's measure. The sense vectors, `words @ cooccurrence`, are stored as those factors."""
     synsets = list(map(wordnet.synset, _ids()))
     columns: dict[str, int] = {}
-    texts = (" ".join([each.definition, *each.examples]) for each in synsets)
+    texts = (" ".join([synset.definition, *synset.examples]) for synset in synsets)
     glosses = _incidence(map(topic_words, texts), columns)
-    definitions = _incidence((topic_words(each.definition) for each in synsets), columns)
-    synonyms = _incidence((topic_words(" ".join(each.lemmas)) for each in synsets), columns)
-    glosses, definitions, synonyms = (_widened(each, len(columns)) for each in (glosses, definitions, synonyms))
+    definitions = _incidence((topic_words(synset.definition) for synset in synsets), columns)
+    synonyms = _incidence((topic_words(" ".join(synset.lemmas)) for synset in synsets), columns)
+    glosses, definitions, synonyms = (_widened(matrix, len(columns)) for matrix in (glosses, definitions, synonyms))
     telling = glosses @ sparse.diags_array((glosses.sum(0) < _MOST_GLOSSES).astype(np.float32))
     cooccurrence = (telling.T @ telling).tocsr()
     cooccurrence.setdiag(0)  # A word does not co-occur with itself.
@@ -104,13 +104,13 @@ def _compile_profiles() -> Bundle:
     """Each sense's words, weighted by rarity and spread along WordNet's links: as they are, and as word vectors."""
     synsets = list(map(wordnet.synset, _ids()))
     columns: dict[str, int] = {}
-    texts = (" ".join([*each.lemmas, each.definition, *each.examples]) for each in synsets)
+    texts = (" ".join([*synset.lemmas, synset.definition, *synset.examples]) for synset in synsets)
     words = _incidence(map(topic_words, texts), columns)
     rarity = np.log(len(synsets) / words.sum(0)).astype(np.float32)
     links = _links(synsets, _WIDER_LINKS)
     weighted_vectors = vectors.matrix()[list(map(vectors.row_of, columns))] * rarity[:, None]
     example_words = _widened(
-        _incidence((topic_words(" ".join(each.examples)) for each in synsets), columns), len(columns)
+        _incidence((topic_words(" ".join(synset.examples)) for synset in synsets), columns), len(columns)
     )
     own = vectors.unit(words @ weighted_vectors)
     own = vectors.unit(own - own.mean(0))

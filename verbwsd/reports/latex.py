@@ -5,6 +5,7 @@ import re
 from collections import Counter
 from collections.abc import Iterator, Sequence
 from string import ascii_uppercase
+from unicodedata import category
 
 from anyascii import anyascii
 
@@ -26,6 +27,7 @@ _ESCAPES = str.maketrans({
 })  # fmt: skip
 # What pdfLaTeX cannot print in every font encoding.
 _FOREIGN = re.compile(r"([^ -~À-ÏÑ-ÖØ-Ýß-ïñ-öø-ýÿĀāĆćČčĒēĚěĞğĪīİıŁłŃńŇňŌōŐőŒœŘřŚśŞşŠšŪūŮůŰűŹźŻżŽž–—‘’“”…]+)")
+_SYMBOLS = dict(zip("→←↔⇒≥≤≠≈±×", "to gets leftrightarrow Rightarrow geq leq neq approx pm times".split(), strict=True))
 _PREAMBLE = r"""% Needs \usepackage{booktabs}. Other scripts are shown in Latin letters; with fonts that have them,
 % write \newcommand{\nonlatin}[2]{#1} in your preamble.
 \providecommand{\nonlatin}[2]{#2}
@@ -57,6 +59,12 @@ def _width(text: str) -> float:
     return sum(_WIDTHS.get(character, 4.7) for character in anyascii(text))
 
 
+def _stand_in(character: str) -> str:
+    if character in _SYMBOLS:
+        return rf"\ensuremath{{\{_SYMBOLS[character]}}}"
+    return (anyascii(character) or ("" if category(character)[0] in "MC" else "?")).translate(_ESCAPES)
+
+
 def _escaped(text: str) -> str:
     """
     >>> print(_escaped("5% да"))
@@ -64,7 +72,7 @@ def _escaped(text: str) -> str:
     """
     runs = _FOREIGN.split(text)
     escaped = "".join(
-        rf"\nonlatin{{{run}}}{{{(anyascii(run) or '?').translate(_ESCAPES)}}}" if at % 2 else run.translate(_ESCAPES)
+        rf"\nonlatin{{{run}}}{{{''.join(map(_stand_in, run))}}}" if at % 2 else run.translate(_ESCAPES)
         for at, run in enumerate(runs)
     )
     return re.sub(r"([-',])(?=\1)", r"\1{}", escaped)  # Two of these would make a ligature.

@@ -44,6 +44,6 @@ def _governors(analysis: Analysis, token: int) -> list[int]:
         return [_governor(analysis, token)]
 
     def subjects(verb: int) -> list[int]:
-        return [each for each in analysis.dependents[verb] if analysis.relations[each] in _SUBJECTS]
+        return [word for word in analysis.dependents[verb] if analysis.relations[word] in _SUBJECTS]
 
     return [first, _governor(analysis, first), *([] if subjects(token) else subjects(first))]

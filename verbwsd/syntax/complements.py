@@ -40,13 +40,13 @@ def _describe(analysis: Analysis, node: Node) -> Complement | None:
     predicate, phrase = head_of(clause), clause.child("VP")
     if not phrase:
         return small_clause(analysis, clause) if node.label == "S" else None
-    subject = next((each for each in phrase.left_siblings() if each.label == "NP"), None)
+    subject = next((left for left in phrase.left_siblings() if left.label == "NP"), None)
     opening = analysis.lowered[node.start]
     if clause.start > node.start and node.label != "S":
         is_wh = node.children[0].label.startswith("WH") and opening not in _ADVERBIAL_WH
         kind = "wh" if is_wh else _COMPLEMENTIZERS.get(opening)
         return Complement(kind, opening, subject, predicate) if kind else None
-    tag = next((each.label for each in phrase.walk() if each.label.startswith(("VB", "MD", "TO"))), "")
+    tag = next((part.label for part in phrase.walk() if part.label.startswith(("VB", "MD", "TO"))), "")
     if tag in FINITE:
         return Complement("that", "bare" if node.label == "SBAR" else "quotation", subject, predicate)
     if tag == "VBG":  # (6b) "We [keep] wondering what Mr. Gates wanted to say."

@@ -1,6 +1,6 @@
 """The head word of a phrase, and what kind of thing it names."""
 
-from verbwsd.lexicon import nouns
+from verbwsd.lexicon import nouns, wordnet
 from verbwsd.parsing.analysis import Analysis
 from verbwsd.parsing.tree import Node
 
@@ -75,6 +75,12 @@ def is_person_or_organization(analysis: Analysis, token: int) -> bool:
     if analysis.tags[token].startswith("NNP") or analysis.lowered[token] in (*PERSONAL_PRONOUNS, "them"):
         return True
     return nouns.can_be_person_or_organization(analysis.lemmas[token])
+
+
+def takes_frame(verb: str, frames: frozenset[int]) -> bool:
+    """Whether some sense of a verb has one of WordNet's sentence frames. A verb that WordNet lacks may have any."""
+    senses = wordnet.senses(verb)
+    return not senses or any(frames.intersection(wordnet.synset(sense.synset).frames) for sense in senses)
 
 
 def is_time(analysis: Analysis, phrase: Node) -> bool:

@@ -2,13 +2,18 @@
 
 from verbwsd.parsing.analysis import Analysis
 from verbwsd.parsing.tree import Node
-from verbwsd.syntax.heads import CLAUSES, head_of, is_person_or_organization, is_time
+from verbwsd.syntax.heads import CLAUSES, head_of, is_person_or_organization, is_time, takes_frame
 
 _RELATIVE_PRONOUNS = frozenset({"that", "which", "who"})
+_PROMISING = frozenset({"promise", "vow", "pledge", "swear", "threaten", "offer", "guarantee"})
+_OBJECT_AND_INFINITIVE = frozenset({24, 25})  # WordNet's frames "Somebody ----s somebody (to) INFINITIVE"
 
 
-def subject_of(analysis: Analysis, verb: int, *, enhanced: bool = True) -> Node | None:
-    """The subject NP by the basic rule or, when `enhanced`, by the first of the rules that applies."""
+def subject_of(analysis: Analysis, verb: int, *, enhanced: bool = True, by_verb: bool = False) -> Node | None:
+    """The subject NP by the basic rule or, when `enhanced`, by the first of the rules that applies.
+
+    With `by_verb`, which goes beyond the paper, the higher verb decides whether its object controls an infinitive.
+    """
     phrase = highest_verb_phrase(analysis.leaves[verb])
     subject = left_sibling_subject(analysis, phrase)
     if not enhanced:
@@ -31,7 +36,10 @@ def subject_of(analysis: Analysis, verb: int, *, enhanced: bool = True) -> Node 
             return None
         if outer.is_under(*CLAUSES):
             return fronted_clause_subject(outer)
-        subject = subject_outside_pp(analysis, outer) if outer.label == "PP" else controlling_object(analysis, outer)
+        if outer.label == "PP":
+            subject = subject_outside_pp(analysis, outer)
+        elif not (by_verb and is_controlled_by_subject(analysis, outer)):
+            subject = controlling_object(analysis, outer)
         phrase = highest_verb_phrase(outer)
         subject = subject or left_sibling_subject(analysis, phrase)
     return subject
@@ -77,6 +85,18 @@ def controlling_object(analysis: Analysis, clause: Node) -> Node | None:
     if clause.label == "S" and nearest and nearest.label == "NP" and not is_time(analysis, nearest):
         return nearest
     return None
+
+
+def is_controlled_by_subject(analysis: Analysis, clause: Node) -> bool:
+    """ "*She* promised him to [leave]", and a purpose: "*He* sold the house to [pay] his debts"."""
+    verb = next((node for node in clause.left_siblings() if node.label.startswith("VB")), None)
+    if not verb or analysis.tags[clause.start] != "TO":
+        return False
+    lemma, controller = analysis.lemmas[verb.start], controlling_object(analysis, clause)
+    if lemma in _PROMISING:
+        return True
+    is_agent = controller and is_person_or_organization(analysis, head_of(controller))
+    return not (is_agent or takes_frame(lemma, _OBJECT_AND_INFINITIVE))
 
 
 def subject_outside_pp(analysis: Analysis, phrase: Node) -> Node | None:
