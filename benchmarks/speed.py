@@ -25,9 +25,9 @@ import psutil
 import verbwsd
 from verbwsd.corpora.running_text import join_tokens
 from verbwsd.corpora.targets import mark
+from verbwsd.encoders import pretrained as encoder
 from verbwsd.features.target import sites_of
 from verbwsd.lexicon import wordnet
-from verbwsd.parsing import encoder
 from verbwsd.reports.records import sheet
 from verbwsd.resources.installing import resource_folder
 from verbwsd.resources.nltk_data import nltk_corpus

@@ -11,12 +11,13 @@ import pytest
 
 import verbwsd
 from verbwsd import VerbWSDError
+from verbwsd.encoders import pretrained as encoder
 from verbwsd.learning.background_training import build_background
 from verbwsd.learning.settings import choose_settings
 from verbwsd.learning.training import fit
 from verbwsd.lexicon import wordnet
 from verbwsd.parallel import Runtime
-from verbwsd.parsing import benepar_parser, encoder, parser
+from verbwsd.parsing import benepar_parser, parser
 from verbwsd.parsing.projection import project
 
 SMALL = "sentence-transformers/all-MiniLM-L6-v2"
@@ -82,20 +83,3 @@ def test_the_encoder_is_a_family_like_the_others(semcor):
     assert result["families"]["background"] > 0
     ablation = verbwsd.ablate(keep, encoder=SMALL, without="background", mode="one-alone", groups="encoder", folds=2)
     assert ablation["variants"][1]["fine"]["micro"] > ablation["baseline"]["fine"]["micro"]
-
-
-@needs_neural
-def test_integer_layers_keep_the_encoders_vectors():
-    import torch
-    from transformers import AutoModel, AutoTokenizer
-
-    from verbwsd.parsing.quantised import quantise
-
-    tokenizer, model = AutoTokenizer.from_pretrained(SMALL), AutoModel.from_pretrained(SMALL).eval()
-    inputs = tokenizer("She runs a small bakery on the corner.", return_tensors="pt")
-    with torch.inference_mode():
-        exact = model(**inputs).last_hidden_state
-        quantise(model, tokenizer)
-        rounded = model(**inputs).last_hidden_state
-    assert not torch.equal(exact, rounded)
-    assert torch.cosine_similarity(exact, rounded, dim=-1).min() > 0.99

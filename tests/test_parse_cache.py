@@ -6,7 +6,7 @@ import sys
 
 import pytest
 
-from verbwsd.parsing import cache
+from verbwsd import cache
 from verbwsd.parsing.parser import Parser
 
 
@@ -43,7 +43,7 @@ def test_the_cache_keeps_to_its_limit(home, monkeypatch):
 
 
 def test_the_cache_survives_concurrent_writers_being_killed(home):
-    script = """from verbwsd.parsing.cache import remembered
+    script = """from verbwsd.cache import remembered
 for n in range(100000):
     remembered("maker", [f"{n}.{at}" for at in range(50)], lambda texts: [text.encode() * 500 for text in texts])
     if n == 20: print(flush=True)"""

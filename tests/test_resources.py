@@ -234,7 +234,7 @@ def test_a_parse_that_ran_out_of_memory_is_not_remembered(tmp_path, monkeypatch)
     model = SimpleNamespace(parse_sents=short_of_memory)
     monkeypatch.setattr(benepar_parser, "_parser", lambda _: model)
     parser = Parser(f"benepar:{tmp_path}")
-    monkeypatch.setattr("verbwsd.parsing.cache.cache_path", lambda: tmp_path.parent / "analyses.sqlite")
+    monkeypatch.setattr("verbwsd.cache.cache_path", lambda: tmp_path.parent / "analyses.sqlite")
     text = "Birds sing"
     with pytest.raises(VerbWSDError, match="ran out of memory"):
         parser.analyse([text])

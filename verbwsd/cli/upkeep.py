@@ -24,7 +24,7 @@ def setup(
 @command
 def cache(clear: Annotated[bool, Option("--clear", help="Empty it.")] = False, as_json: AsJson = False) -> None:
     """Show or clear the cache of parses and encoder vectors."""
-    from verbwsd.parsing import cache as analyses
+    from verbwsd import cache as analyses
 
     if clear:
         analyses.clear()

@@ -5,11 +5,11 @@ from functools import cache
 
 import numpy as np
 
+from verbwsd.encoders import pretrained as encoder
 from verbwsd.features.group import Group
 from verbwsd.features.target import Site
 from verbwsd.lexicon.glosses import example_instances
 from verbwsd.lexicon.vectors import unit
-from verbwsd.parsing import encoder
 from verbwsd.storage import Array, Bundle, built_once, digest
 
 _SHORT, _LONG = 80, 500  # characters

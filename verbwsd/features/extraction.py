@@ -7,6 +7,7 @@ from functools import partial
 
 import numpy as np
 
+from verbwsd.encoders import pretrained as encoder
 from verbwsd.features.encoder import encoder_vectors
 from verbwsd.features.group import Group
 from verbwsd.features.table import FeatureTable, stack, tabulate
@@ -14,7 +15,6 @@ from verbwsd.features.target import Site, Target, sites_of, targets_at
 from verbwsd.instances import Instance
 from verbwsd.lexicon import wordnet
 from verbwsd.parallel import Runtime, batches, without_collector
-from verbwsd.parsing import encoder
 from verbwsd.parsing.analysis import Analysis
 from verbwsd.parsing.parser import Parser
 from verbwsd.progress import log

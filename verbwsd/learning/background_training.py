@@ -7,6 +7,7 @@ from functools import partial
 import numpy as np
 
 from verbwsd.corpora.reading import read_corpus
+from verbwsd.encoders import pretrained as encoder
 from verbwsd.instances import Instance, head_word
 from verbwsd.learning.background import Background, context_vectors
 from verbwsd.learning.candidates import KINDS, Question
@@ -17,7 +18,6 @@ from verbwsd.lexicon import wordnet
 from verbwsd.lexicon.glosses import example_instances
 from verbwsd.lexicon.lookup import sorted_hashes
 from verbwsd.parallel import Runtime
-from verbwsd.parsing import encoder
 from verbwsd.progress import log
 from verbwsd.storage import Array, Bundle, built_once, digest
 

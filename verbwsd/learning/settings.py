@@ -3,10 +3,10 @@
 from collections.abc import Iterable
 from dataclasses import dataclass, replace
 
+from verbwsd.encoders import pretrained as encoders
 from verbwsd.errors import InputError, unknown_name
 from verbwsd.features.extraction import Extractor
 from verbwsd.features.registry import GROUPS, expand, families_of
-from verbwsd.parsing import encoder as encoders
 from verbwsd.parsing.parser import Parser, full_name
 from verbwsd.resources.spacy_models import DEFAULT as DEFAULT_PARSER
 

@@ -8,11 +8,10 @@ from importlib.metadata import version
 from pathlib import Path
 from typing import Any
 
+from verbwsd.cache import folder_stamp, remembered
 from verbwsd.parsing import analysis, benepar_parser, spacy_parser
 from verbwsd.parsing.analysis import Analysis
-from verbwsd.parsing.cache import remembered
 from verbwsd.resources import spacy_models
-from verbwsd.storage import digest
 
 
 def full_name(parser: str) -> str:
@@ -29,12 +28,6 @@ def full_name(parser: str) -> str:
     if parser in ("sm", "md", "lg", "trf"):
         return f"en_core_web_{parser}"
     return str(Path(parser).absolute()) if (Path(parser) / "config.cfg").is_file() else parser
-
-
-def folder_stamp(folder: Path) -> str:
-    """Changes when a model is retrained in place."""
-    files = sorted(path for path in folder.rglob("*") if path.is_file())
-    return digest(repr([(path.name, path.stat().st_size, path.stat().st_mtime_ns) for path in files]).encode())
 
 
 @cache

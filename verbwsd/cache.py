@@ -9,7 +9,7 @@ from contextlib import closing, contextmanager, suppress
 from pathlib import Path
 
 from verbwsd.errors import InputError
-from verbwsd.storage import home
+from verbwsd.storage import digest, home
 
 _DEFAULT_MEGABYTES = 2000
 _DAMAGED = (sqlite3.SQLITE_CORRUPT, sqlite3.SQLITE_NOTADB)
@@ -17,6 +17,12 @@ _DAMAGED = (sqlite3.SQLITE_CORRUPT, sqlite3.SQLITE_NOTADB)
 
 def cache_path() -> Path:
     return home() / "analyses.sqlite"
+
+
+def folder_stamp(folder: Path) -> str:
+    """Changes when a model is retrained in place."""
+    files = sorted(path for path in folder.rglob("*") if path.is_file())
+    return digest(repr([(path.name, path.stat().st_size, path.stat().st_mtime_ns) for path in files]).encode())
 
 
 def size_limit() -> int:

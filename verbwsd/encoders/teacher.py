@@ -1,0 +1,111 @@
+"""The large network: a pretrained encoder with our low-rank changes merged in, on PyTorch."""
+
+import threading
+from collections.abc import Mapping, Sequence
+from functools import cached_property, lru_cache
+from pathlib import Path
+from typing import Any
+
+import numpy as np
+
+from verbwsd.encoders import pretrained
+from verbwsd.encoders.base import Place
+from verbwsd.encoders.inputs import TEACHER_ROOM, Speller, calmed, description_words, joined, speller, windows, word_at
+from verbwsd.encoders.weights import TrainedNetwork, unit
+from verbwsd.encoders.words import cased_words
+from verbwsd.errors import ModelError
+from verbwsd.inventories.base import Description
+from verbwsd.storage import Array
+
+# Each adapter of a layer, and the modules whose rows it changes.
+ADAPTED = {
+    "attend": ("attention.self.query", "attention.self.key", "attention.self.value"),
+    "merge": ("attention.output.dense",),
+    "widen": ("intermediate.dense",),
+    "narrow": ("output.dense",),
+}
+_GPU_BATCH_TOKENS = 8192
+
+
+def in_context(before: list[str], words: list[str], after: list[str], reach: int) -> tuple[list[str], int]:
+    """A sentence among the `reach` nearest words of its neighbours on each side, and where it begins."""
+    before = before[max(len(before) - reach, 0) :]
+    return [*before, *words, *after[:reach]], len(before)
+
+
+class Teacher(TrainedNetwork):
+    """The encoder is loaded when a vector is first missing from the cache."""
+
+    def __init__(
+        self, folder: Path, manifest: Mapping[str, Any], arrays: Mapping[str, Array], encoder: str | None = None
+    ) -> None:
+        super().__init__(folder, manifest, arrays)
+        self._manifest, self._arrays = manifest, arrays
+        self._encoder: str = pretrained.full_name(encoder or manifest["encoder"])
+        self._revision: str | None = manifest["revision"] if self._encoder == manifest["encoder"] else None
+        self._lock = threading.Lock()  # One pass already uses every core.
+
+    @cached_property
+    def identity(self) -> str:
+        return f"teacher-1 {self.weights} {pretrained.identity(self._encoder, self._revision)}"
+
+    def vectors(self, places: Sequence[Place], cache: bool = True) -> Array:
+        @lru_cache(64)
+        def split(sentence: str) -> tuple[list[str], list[tuple[int, int]]]:
+            words, spans = cased_words(sentence)
+            return calmed(words) or ["?"], spans
+
+        targets = []
+        for place in places:
+            words, spans = split(place.sentence)
+            before, after = ([word for text in side for word in split(text)[0]] for side in (place.before, place.after))
+            words, start = in_context(before, words, after, self._manifest["reach"])
+            targets.append((" ".join(words), start + max(word_at(spans, place.offset), 0)))
+        return self._encoded(targets, cache)
+
+    def describe(self, senses: Sequence[tuple[str, Description]], cache: bool = True) -> Array:
+        return self._encoded([(" ".join(description_words(*sense)), 0) for sense in senses], cache)
+
+    def _encoded(self, targets: list[tuple[str, int]], cache: bool) -> Array:
+        if not targets:
+            return np.zeros((0, self.dimensions), np.float32)
+        return unit(pretrained.remembered_vectors(self.identity, targets, self._run, cache))
+
+    def _run(self, targets: list[tuple[str, int]]) -> Array:
+        """The vectors of some texts' words, which single spaces divide."""
+        with self._lock:
+            tokenizer, spell, model = self._loaded
+            inputs = []
+            for text, token in targets:
+                pieces = [spell(word) for word in text.split(" ")]
+                read = next(window.read for window in windows(pieces, TEACHER_ROOM) if token in window.own)
+                ids, anchors = joined(pieces[read.start : read.stop], tokenizer.bos_token_id)
+                inputs.append(((*ids, tokenizer.eos_token_id), anchors[token - read.start]))
+            # On a CPU a text runs alone, which costs little and makes its vector the same in any company.
+            states = pretrained.states(
+                tokenizer, model, inputs, 1, 1 if model.device.type == "cpu" else _GPU_BATCH_TOKENS
+            )
+        projection = self._arrays["projection"].astype(np.float32)
+        return unit(np.array([projection[:, :-1] @ state + projection[:, -1] for state in states[:, 0]]))
+
+    @cached_property
+    def _loaded(self) -> tuple[Any, Speller, Any]:
+        import torch
+
+        layers, _, width = self._arrays["attend_down"].shape
+        tokenizer, model = pretrained.load(self._encoder, self._revision, layers)
+        if (model.config.model_type, model.config.hidden_size, model.config.num_hidden_layers) != (
+            "roberta",
+            width,
+            layers,
+        ):
+            raise ModelError(f"the encoder {self._encoder!r} is not a copy of {self._manifest['encoder']}")
+        for name, modules in ADAPTED.items():
+            down, up = (
+                torch.tensor(self._arrays[f"{name}_{side}"] * self._arrays[f"{name}_{side}_steps"])
+                for side in ("down", "up")
+            )
+            for number, layer in enumerate(model.encoder.layer):
+                for module, change in zip(modules, (up[number].T @ down[number]).chunk(len(modules)), strict=True):
+                    layer.get_submodule(module).weight.data += change
+        return tokenizer, speller(tokenizer.backend_tokenizer, cased=True), pretrained.on_device(model)
