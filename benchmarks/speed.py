@@ -1,240 +1,255 @@
 """Time verbwsd beside what a user would run instead, each as a whole process, in one run.
 
-python benchmarks/speed.py PLAIN_PIPELINE.py [--only paper,neural,tag,semcor,scaling,small,knowledge]
+python benchmarks/speed.py [ROW[:SIZE] ...]
 
-PLAIN_PIPELINE.py is the baseline script; the corpora are in ../data beside it.
+SIZE scales a row's input: `tag:0.1` is a tenth of a million words and `tag:10` ten million; `paper:0.2` takes a fifth
+of the verbs. Without rows, the first seven run at size 1. The baselines are the scripts in benchmarks/baselines.
 """
 
 import argparse
 import contextlib
-import gzip
 import json
 import os
 import re
 import shutil
-import subprocess
 import sys
 import tempfile
-import time
-from collections.abc import Callable
+from collections.abc import Callable, Sequence
+from functools import cache
+from importlib.util import find_spec
+from itertools import cycle
 from pathlib import Path
-from typing import NamedTuple
 
-import psutil
+from timing import Command, Timing, baseline, cli, median, python, show, timed
 
 import verbwsd
 from verbwsd.corpora.running_text import join_tokens
 from verbwsd.corpora.targets import mark
-from verbwsd.encoders import pretrained as encoder
 from verbwsd.features.target import sites_of
+from verbwsd.instances import head_word
 from verbwsd.lexicon import wordnet
-from verbwsd.reports.records import sheet
+from verbwsd.parallel.pools import cores
 from verbwsd.resources.installing import resource_folder
 from verbwsd.resources.nltk_data import nltk_corpus
+from verbwsd.resources.public_corpora import PUBLIC_CORPORA, public_file
 from verbwsd.resources.spacy_models import DEFAULT, spacy_pipeline
 
-STOCK = """import sys, spacy
-lines = open(sys.argv[2], encoding="utf-8").read().split("\\n\\n")
-for doc in spacy.load(sys.argv[1]).pipe(lines, n_process=int(sys.argv[3]), batch_size=64): pass"""
-LESK = """import json, sys
-if sys.argv[1] == "pywsd":
-    from pywsd.lesk import adapted_lesk
-    choose = lambda sentence, lemma: adapted_lesk(sentence, lemma, pos="v")
-else:
-    from nltk.wsd import lesk
-    choose = lambda sentence, lemma: lesk(sentence.split(), lemma, "v")
-cases = json.load(open("cases.json"))
-right = sum(bool(answer := choose(sentence, lemma)) and answer.offset() in gold for sentence, lemma, gold in cases)
-print(f"  {sys.argv[1]}: {right / len(cases):.1%}", file=sys.stderr)"""
-NEURAL_VERBS = ("begin", "call", "carry", "develop", "draw", "dress", "drive", "face")  # The baseline is slow.
+ROOT = Path(__file__).resolve().parent.parent
+SENTENCE = "He kept his face expressionless."
+NEURAL_SHARE = 8 / 29  # of Senseval-2's verbs at size 1, since the baseline takes about a minute a verb
 
 
-class Timing(NamedTuple):
-    seconds: float
-    megabytes: float  # the peak of all its processes together
+def spread(names: Sequence[str], share: float) -> list[str]:
+    """That share of the names, evenly spaced."""
+    count = min(len(names), max(1, round(share * len(names))))
+    return [names[number * len(names) // count] for number in range(count)]
 
 
-def timed(*commands: list, **environment: str) -> Timing:
-    started, peak = time.perf_counter(), 0
-    for command in commands:
-        process = psutil.Popen(list(map(str, command)), stdout=subprocess.DEVNULL, env=os.environ | environment)
-        while True:
-            try:
-                status = process.wait(0.2)
-                break
-            except psutil.TimeoutExpired:
-                with contextlib.suppress(psutil.Error):
-                    peak = max(peak, sum(each.memory_info().rss for each in [process, *process.children(True)]))
-        if status:
-            sys.exit(f"failed: {command}")
-    return Timing(time.perf_counter() - started, peak / 2**20)
+@cache
+def verbs_of(corpus: str) -> list[str]:
+    return sorted({head_word(instance.lemma) for instance in verbwsd.read_corpus(corpus)})
 
 
-def cli(*arguments: object) -> list:
-    return [sys.executable, "-m", "verbwsd", *arguments]
+def only(corpus: str, share: float) -> Command:
+    return ["--verbs", ",".join(spread(verbs_of(corpus), share))] if share < 1 else []
 
 
-def python(code: str, *arguments: object) -> list:
-    return [sys.executable, "-c", code, *arguments]
+def stock(text: str, processes: int | None = None) -> Command:
+    return baseline("stock_spacy", spacy_pipeline(DEFAULT), text, processes or cores())
 
 
-def show(name: str, ours: Timing, baseline: Timing | None = None) -> None:
-    ratio = (
-        f"  baseline {baseline.seconds:6.1f} s  {baseline.seconds / ours.seconds:5.1f} times as fast"
-        if baseline
-        else ""
+def brown_text(words: int) -> str:
+    """A file of the Brown corpus's paragraphs. They do not repeat within a million words."""
+    files = sorted(nltk_corpus("brown").glob("c[a-r][0-9][0-9]"))
+    blocks = (block for path in files for block in re.split(r"\n\s*\n\t", path.read_text("latin-1")) if block.strip())
+    paragraphs = cycle(
+        join_tokens([token.rpartition("/")[0] or token for token in block.split()])[0] for block in blocks
     )
-    print(f"{name:44} {ours.seconds:6.1f} s {ours.megabytes:6.0f} MB{ratio}", flush=True)
+    with open("brown.txt", "w", encoding="utf-8") as file:
+        while words > 0:
+            file.write((paragraph := next(paragraphs)) + "\n\n")
+            words -= len(paragraph.split())
+    return file.name
 
 
-def stock(text: str, processes: int) -> Timing:
-    return timed(python(STOCK, spacy_pipeline(DEFAULT), text, processes))
+@cache
+def plain_script(script: str, model: object, share: float) -> Timing:
+    """Run once for all the rows that it is the baseline of."""
+    train, test = PUBLIC_CORPORA["senseval2:train"], PUBLIC_CORPORA["senseval2:test"]
+    files = [public_file(file) for file in (train.text, test.text, test.key) if file]
+    return timed(baseline(script, model, ",".join(spread(verbs_of("senseval2:train"), share)), *files))
 
 
-def brown_text(name: str, words: int) -> str:
-    """Paragraphs of the Brown corpus: text that does not repeat."""
-    paragraphs, count = [], 0
-    for path in sorted(nltk_corpus("brown").glob("c[a-r][0-9][0-9]")):
-        for block in re.split(r"\n\s*\n\t", path.read_text("latin-1")):
-            if count < words and (tokens := [token.rpartition("/")[0] or token for token in block.split()]):
-                paragraphs.append(join_tokens(tokens)[0])
-                count += len(paragraphs[-1].split())
-    Path(name).write_text("\n\n".join(paragraphs), "utf-8")
-    return name
-
-
-def train_and_evaluate(preset: str, *options: str) -> Timing:
-    shared = ["--no-cache", *options]
-    return timed(
-        cli("train", "senseval2:train", "-o", preset, "--preset", preset, *shared),
-        cli("evaluate", preset, "senseval2:test", *shared),
+def train_and_evaluate(preset: str, share: float) -> None:
+    # The first use fetches and compiles; that is set-up, as the baseline's downloads are.
+    timed(cli("train", "senseval2:train", "-o", preset, "--preset", preset, "--verbs", "ferret", "--no-cache"))
+    options = ["--no-cache", *only("senseval2:train", share)]
+    ours = timed(
+        cli("train", "senseval2:train", "-o", preset, "--preset", preset, *options),
+        cli("evaluate", preset, "senseval2:test", *options),
     )
-
-
-def paper(script: Path) -> None:
-    baseline = timed([sys.executable, script, "linguistic", spacy_pipeline(DEFAULT)])
-    show("train and evaluate, paper", train_and_evaluate("paper"), baseline)
-    code = "import verbwsd as v; model = v.train('senseval2:train', preset='paper', cache=False)"
-    code += "; v.evaluate(model, 'senseval2:test', cache=False)"
-    show("  the same from Python", timed(python(code)), baseline)
-    ablation = cli("ablate", "senseval2:train", "senseval2:test", "--preset", "paper", "--mode", "table1")
-    timed(ablation)
-    show("Table 1 ablation, analyses cached", timed(ablation), baseline)
-
-
-def neural(script: Path) -> None:
-    source, copy = script.parent.parent / "data" / "senseval2", Path("data/senseval2")
-    copy.mkdir(parents=True)
-    Path("baselines").mkdir()
-    shutil.copyfile(source / "key", copy / "key")
-    for name, codec in (("eng-lex-sample.training.xml.gz", gzip.open), ("eng-lex-samp.evaluation.xml", open)):
-        with codec(source / name, "rb") as whole, codec(copy / name, "wb") as part:
-            part.writelines(
-                re.findall(rf'(?s)<lexelt item="(?:{"|".join(NEURAL_VERBS)})\.v">.*?</lexelt>'.encode(), whole.read())
-            )
-    verbwsd.train("senseval2:train", preset="neural", verbs=NEURAL_VERBS)  # builds the shared model if need be
-    baseline = timed([sys.executable, shutil.copyfile(script, "baselines/plain.py"), "neural", encoder.DEFAULT])
+    if preset == "neural":
+        theirs = plain_script("plain_neural", verbwsd.load(preset).settings.encoder, share)
+    else:
+        theirs = plain_script("plain_linguistic", spacy_pipeline(DEFAULT), share)
     show(
-        f"train and evaluate, neural, {len(NEURAL_VERBS)} verbs",
-        train_and_evaluate("neural", "--verbs", ",".join(NEURAL_VERBS)),
-        baseline,
+        f"Senseval-2 {preset}, train and evaluate, {len(spread(verbs_of('senseval2:train'), share))} verbs",
+        ours,
+        theirs,
     )
 
 
-def tag(_: Path) -> None:
-    verbwsd.tag("It is built.")
-    large, tenth = brown_text("large.txt", 1_000_000), brown_text("tenth.txt", 100_000)
-    show("tag, 1,000,000 words", timed(cli("tag", large, "-o", "out.jsonl")), stock(large, 2))
-    show("tag, 100,000 words", timed(cli("tag", tenth, "-o", "out.jsonl")), stock(tenth, 2))
-    show("  the same from Python", timed(python("import verbwsd, pathlib; verbwsd.tag(pathlib.Path('tenth.txt'))")))
-    Path("one.txt").write_text("He kept his face expressionless.")
-    show("tag, one sentence", timed(cli("tag", "one.txt")), stock("one.txt", 1))
+def tag(size: float) -> None:
+    """A million words, against stock spaCy's parse."""
+    timed(cli("tag", "--text", SENTENCE))
+    text = brown_text(words := round(size * 1_000_000))
+    show(f"tag, {words:,} words", timed(cli("tag", text, "-o", "out.jsonl")), timed(stock(text)))
 
 
-def semcor(_: Path) -> None:
-    sentences = {site.sentence for site in sites_of(verbwsd.read_corpus("semcor", pos=None))}
-    Path("semcor.txt").write_text("\n\n".join(sentences), "utf-8")
-    Path("empty").mkdir()
-    Path("empty/resources").symlink_to(resource_folder())
-    ours = timed(cli("train", "semcor", "-o", "all"), VERBWSD_HOME="empty")
-    show("train semcor, nothing cached or built", ours, stock("semcor.txt", 2))
-    print(f"  model: {sum(path.stat().st_size for path in Path('all').iterdir()) / 2**20:.0f} MB")
+def sentence(size: float) -> None:
+    """One sentence, against stock spaCy's parse: the median of five runs."""
+    Path("one.txt").write_text(SENTENCE)
+    timed(ours := cli("tag", "--text", SENTENCE))
+    runs = max(1, round(5 * size))
+    show(f"tag, one sentence, median of {runs}", median(ours, runs), median(stock("one.txt", 1), runs))
 
 
-def scaling(_: Path) -> None:
-    """One verb with ten times the instances: the hardest case for training."""
+def paper(size: float) -> None:
+    """Senseval-2 with `paper`, no cache, against the plain script."""
+    train_and_evaluate("paper", size)
+
+
+def default(size: float) -> None:
+    """The same with `default`."""
+    train_and_evaluate("default", size)
+
+
+def ablation(size: float) -> None:
+    """Table 1's ablation, cached, against one run of the plain script."""
+    corpora = ["senseval2:train", "senseval2:test", *only("senseval2:train", size)]
+    timed(command := cli("ablate", *corpora, "--preset", "paper", "--mode", "table1"))
+    show("Table 1's ablation, cached", timed(command), plain_script("plain_linguistic", spacy_pipeline(DEFAULT), size))
+
+
+def neural(size: float) -> None:
+    """Eight of Senseval-2's verbs with `neural`, against the plain script with the same encoder."""
+    train_and_evaluate("neural", size * NEURAL_SHARE)
+
+
+def semcor(size: float) -> None:
+    """`train semcor` with nothing cached or compiled, for its memory."""
+    (home := Path(tempfile.mkdtemp(dir="."))).joinpath("resources").symlink_to(resource_folder())
+    ours = timed(cli("train", "semcor", "-o", "all", *only("semcor", size)), VERBWSD_HOME=str(home))
+    megabytes = sum(path.stat().st_size for path in Path("all").iterdir()) / 2**20
+    show(f"train semcor, {min(size, 1):.0%} of the verbs; the model is {megabytes:.0f} MB", ours)
+
+
+def semcor_ablation(size: float) -> None:
+    """Table 1's ablation on SemCor, no cache. Run it at two sizes to see how it grows."""
+    command = cli("ablate", "semcor", "--preset", "paper", "--mode", "table1", "--no-cache", *only("semcor", size))
+    show(f"Table 1's ablation on SemCor, {min(size, 1):.0%} of the verbs", timed(command))
+
+
+def scaling(size: float) -> None:
+    """One verb at 400 and 4,000 instances: the hardest case for training."""
     corpus = verbwsd.read_corpus("serve")
-    for count in (400, 4000):
-        rows = [
-            {"text": mark(each.text, each.start, each.end), "lemma": "serve", "sense": each.senses[0]}
-            for each in corpus
-        ]
-        Path("serve.csv").write_bytes(sheet(rows[:4000][:: 4000 // count], "csv"))
+    lines = [
+        json.dumps({"text": mark(case.text, case.start, case.end), "lemma": "serve", "sense": case.senses[0]})
+        for case in corpus
+    ]
+    for count in (400 * size, 4000 * size):
+        Path("serve.jsonl").write_text("\n".join(chosen := spread(lines, count / len(lines))))
         show(
-            f"train, {count} instances of one verb", timed(cli("train", "serve.csv", "-o", "serve.model", "--no-cache"))
+            f"train, {len(chosen)} instances of one verb", timed(cli("train", "serve.jsonl", "-o", "one", "--no-cache"))
         )
-        show(f"predict, {count} instances", timed(cli("predict", "serve.model", "serve.csv", "--no-cache")))
+        show(f"predict, {len(chosen)} instances", timed(cli("predict", "one", "serve.jsonl", "--no-cache")))
 
 
-def small(_: Path) -> None:
-    """Every other command and function, on the example files, with analyses cached."""
-    shutil.copytree(Path(__file__).parent.parent / "data" / "examples", ".", dirs_exist_ok=True)
-    timed(cli("train", "verbs.csv", "-o", "own"), cli("predict", "own", "verbs.csv", "-o", "key"))
+def doors(size: float) -> None:
+    """100,000 words through the command, the function and the spaCy component."""
+    text = brown_text(words := round(size * 100_000))
+    paragraphs = f"open({text!r}, encoding='utf-8').read().split('\\n\\n')"
+    show(f"tag, {words:,} words", timed(cli("tag", text, "-o", "out.jsonl")))
+    show("  verbwsd.tag on the file", timed(python(f"verbwsd.tag(pathlib.Path({text!r}))")))
+    show("  verbwsd.tag on a list of paragraphs", timed(python(f"verbwsd.tag({paragraphs})")))
+    pipeline = f"import spacy; nlp = spacy.load({str(spacy_pipeline(DEFAULT))!r}); nlp.add_pipe('verbwsd')"
+    ours = timed(python(f"{pipeline}; sum(map(len, nlp.pipe({paragraphs}, batch_size=64)))"))
+    show("  spaCy with the component, beside spaCy without", ours, timed(stock(text, 1)))
+
+
+def small(_: float) -> None:
+    """Every other command and function, and the estimator, on the example files with analyses cached."""
+    shutil.copytree(ROOT / "data" / "examples", ".", dirs_exist_ok=True)
+    timed(cli("train", corpus := "verbs.csv", "-o", "own"), cli("predict", "own", corpus, "-o", "key"))
     show("--help", timed(cli("--help")))
-    corpus, sentence = "verbs.csv", "She [runs] a cafe."
     calls = {
         "score": ["key", "key"], "compare": ["key", "key", "key"], "inspect": [corpus], "evaluate": ["own", corpus],
-        "predict": ["own", corpus], "explain": ["own", sentence], "crossval": [corpus], "ablate": [corpus],
-        "robustness": [corpus, corpus], "suggest": ["own", "story.txt"],
+        "predict": ["own", corpus], "explain": ["own", "She [runs] a cafe."], "crossval": [corpus], "ablate": [corpus],
+        "robustness": [corpus, corpus], "suggest": ["own", Path("story.txt")],
     }  # fmt: skip
     for name, arguments in calls.items():
-        function = python(f"import verbwsd; verbwsd.{name}(*{arguments})")
-        print(
-            f"{name:44} {timed(cli(name, *arguments)).seconds:6.1f} s, from Python {timed(function).seconds:.1f} s",
-            flush=True,
-        )
+        written = [f"pathlib.Path({str(value)!r})" if isinstance(value, Path) else repr(value) for value in arguments]
+        show(name, timed(cli(name, *arguments)))
+        show("  from Python", timed(python(f"verbwsd.{name}({', '.join(written)})")))
+    fit = f"corpus = verbwsd.read_corpus({corpus!r}); verbwsd.SenseClassifier().fit(corpus).predict(corpus)"
+    show("SenseClassifier, fit and predict", timed(python(fit)))
 
 
-def knowledge(script: Path) -> None:
-    """Needs pywsd and the NLTK data that it loads; PYWSD_PYTHON may name another Python that has them."""
-    folder = script.parent.parent / "data" / "koeling"
-    koeling = ["knowledge", folder / "bnc.sentences.txt", "--key", folder / "bnc.gold.txt"]
-    corpus = verbwsd.read_corpus(koeling[1], key=koeling[3], pos=None)
-    verbwsd.knowledge(corpus[:5], method="paper")  # builds the gloss vectors if need be
-    Path("koeling.txt").write_text("\n\n".join(each.text for each in corpus), "utf-8")
-    parsing = stock("koeling.txt", 2)
-    show("knowledge, Koeling", timed(cli(*koeling, "--no-cache")), parsing)
-    show("  the paper's method", timed(cli(*koeling, "--no-cache", "--method", "paper")), parsing)
-    ours = timed(cli("knowledge", "allwords:ALL", "--pos", "verb", "--no-cache"))
-    result = verbwsd.knowledge("allwords:ALL", pos="verb")
-    print(
-        f"  verbwsd: {result['fine']['recall']:.1%}; first sense: {result['baseline']['fine']['recall']:.1%}",
-        flush=True,
-    )
+def knowledge(_: float) -> None:
+    """The ALL verbs by WordNet alone, against NLTK's Lesk, and pywsd's if PYWSD_PYTHON names a Python that has it."""
     verbs = verbwsd.read_corpus("allwords:ALL")
-    golds = ([int(wordnet.synset_of(key).id[1:]) for key in each.senses] for each in verbs)
+    golds = ([int(synset.id[1:]) for key in case.senses if (synset := wordnet.synset_of(key))] for case in verbs)
     cases = [(site.sentence, site.lemma, gold) for site, gold in zip(sites_of(verbs), golds, strict=True)]
     Path("cases.json").write_text(json.dumps(cases))
-    answering = timed(python("import verbwsd; verbwsd.disambiguate('allwords:ALL', pos='verb')"))
-    for rival in ("nltk", "pywsd"):
-        interpreter = os.environ.get("PYWSD_PYTHON", sys.executable)
-        baseline = timed([interpreter, "-c", LESK, rival])
-        show(f"knowledge, ALL verbs, beside {rival}", ours, baseline)
-        show("  the answers alone, from Python", answering, baseline)
+    timed(command := cli("knowledge", "allwords:ALL", "--pos", "verb", "--no-cache"))
+    for rival, interpreter in {"nltk": sys.executable, "pywsd": os.environ.get("PYWSD_PYTHON")}.items():
+        if interpreter:
+            theirs = timed([interpreter, *baseline("lesk", rival, "cases.json")[1:]])
+            show(f"knowledge, the ALL verbs, beside {rival}", timed(command), theirs)
 
 
-SUITES: dict[str, Callable[[Path], None]] = {
-    each.__name__: each for each in (paper, neural, tag, semcor, scaling, small, knowledge)
-}
+def koeling(_: float) -> None:
+    """Koeling's BNC set, from ../shared/data, by both knowledge-based methods, against stock spaCy's parse."""
+    text, key = (ROOT.parent / "shared" / "data" / "koeling" / f"bnc.{name}.txt" for name in ("sentences", "gold"))
+    corpus = verbwsd.read_corpus(text, key=key, pos=None)
+    verbwsd.knowledge(corpus[:5], method="paper")  # builds the gloss vectors if need be
+    Path("koeling.txt").write_text("\n\n".join(case.text for case in corpus), "utf-8")
+    theirs = timed(stock("koeling.txt"))
+    for method in ("combined", "paper"):
+        ours = timed(cli("knowledge", text, "--key", key, "--no-cache", "--method", method))
+        show(f"knowledge, Koeling, {method}", ours, theirs)
+
+
+MAIN_ROWS = (tag, sentence, paper, default, ablation, neural, semcor)
+ROWS = {row.__name__: row for row in (*MAIN_ROWS, semcor_ablation, scaling, doors, small, knowledge, koeling)}
+
+
+def sized_row(argument: str) -> tuple[Callable[[float], None], float]:
+    name, _, size = argument.partition(":")
+    if name not in ROWS or float(size or 1) <= 0:
+        raise ValueError(argument)
+    return ROWS[name], float(size or 1)
+
+
+def main() -> None:
+    listing = "\n".join(f"  {name:16} {row.__doc__}" for name, row in ROWS.items())
+    parser = argparse.ArgumentParser(description=__doc__, epilog=listing, formatter_class=argparse.RawTextHelpFormatter)
+    parser.add_argument("rows", nargs="*", type=sized_row, metavar="ROW[:SIZE]")
+    rows = parser.parse_args().rows or [(row, 1.0) for row in MAIN_ROWS]
+    nltk_data = [str(nltk_corpus("wordnet").parent.parent), *filter(None, [os.environ.get("NLTK_DATA")])]
+    os.environ["NLTK_DATA"] = os.pathsep.join(nltk_data)
+    slow = [name for name in ("torch", "spacy_curated_transformers") if find_spec(name)]
+    print(f"{cores()} cores. Installed, and imported by spaCy at every start: {', '.join(slow) or 'nothing heavy'}")
+    failed = False
+    with tempfile.TemporaryDirectory() as scratch, contextlib.chdir(scratch):
+        for row, size in rows:
+            try:
+                row(size)
+            except RuntimeError as error:  # The other rows are still worth their time.
+                print(f"{row.__name__}: {error}", file=sys.stderr)
+                failed = True
+    sys.exit(failed)
+
 
 if __name__ == "__main__":
-    arguments = argparse.ArgumentParser(description=__doc__)
-    arguments.add_argument("baseline", type=lambda name: Path(name).resolve())
-    arguments.add_argument("--only", default=",".join(SUITES))
-    options = arguments.parse_args()
-    os.environ["NLTK_DATA"] = os.pathsep.join(
-        [str(nltk_corpus("wordnet").parent.parent), os.environ.get("NLTK_DATA", "")]
-    )
-    with tempfile.TemporaryDirectory() as scratch, contextlib.chdir(scratch):
-        for name in options.only.split(","):
-            SUITES[name](options.baseline)
+    main()
