@@ -32,7 +32,11 @@ NOTES = """---\ntitle: Buy now\n---\n# We *ship* fast\r\nZoë r**un**s AT&T &amp
 ```\nreturn x\n```\n![Never read](a.png)\n\n<div>Go on<style>p { float: left }</style></div>\n\n- Save\n- Track"""
 
 
-@pytest.mark.parametrize(("name", "source", "written"), [("a.html", PAGE, "r<b>un</b>s"), ("a.md", NOTES, "r**un**s")])
+@pytest.mark.parametrize(
+    ("name", "source", "written"),
+    [("a.html", PAGE, "r<b>un</b>s"), ("a.md", NOTES, "r**un**s"), ("a.md", NOTES.replace("\n", "\r"), "r**un**s")],
+    ids=["html", "markdown", "CR"],
+)
 def test_markup_gives_what_a_reader_sees_with_offsets_into_the_source(write, name, source, written):
     sentences = list(open_text(write(name, source)))
     assert [sentence.text for sentence in sentences] == [
@@ -110,6 +114,12 @@ def test_tables_carry_their_ids(tmp_path, suffix):
         frame.to_csv(path, sep="\t" if suffix == "tsv" else ",")
     assert documents(path) == EXPECTED
     assert texts(path, columns={"text": "id"}) == ["a", "b"]
+
+
+def test_other_columns_do_not_get_in_the_way(write):
+    assert documents(write("a.csv", "id,keyword,title,text,target\n7,x,y,Go.,1\n")) == [("7", "Go.")]
+    assert texts(write("b.csv", "title,left,hit,right\nx,We,ran,off\n")) == ["We ran off"]
+    assert texts(write("a.jsonl", '[\n{"text": "Go."}\n]')) == ["Go."]
 
 
 def test_python_objects():

@@ -97,6 +97,8 @@ def _one_annotation(items: Sequence[Any]) -> list[Mark]:
     choices: dict[tuple[str, str], tuple[str, ...]] = {}
     for fields in _fields(items):
         start, end = (cell_text(fields.get(name, fields.get(f"{name}_offset"))) for name in ("start", "end"))
+        if not start and fields.keys() & {"start", "start_offset"}:
+            raise InputError("a span has no start")
         name = next((name for name in _LABEL_FIELDS if fields.get(name)), "label")
         senses = labels_in(cell_text(fields.get(name)))
         is_choice = name in ("choices", "taxonomy")

@@ -21,7 +21,7 @@ CORPUS_COLUMNS: Names = {
         "cats choice choices",
     ),
     "lemma": ("lemma verblemma targetlemma", "verb predicate lexeme headword lexelt"),
-    "word": ("word form wordform targetword verbform", "target token surface keyword kwic node hit queryitem", "match"),
+    "word": ("word form wordform targetword verbform", "target token surface keyword kwic node hit queryitem"),
     "start": ("start charstart startchar startoffset targetstart", "begin offset"),
     "end": ("end charend endchar endoffset targetend", ""),
     "index": ("tokenindex targetindex wordindex verbindex tokenposition targetidx tokenidx", "index position idx"),

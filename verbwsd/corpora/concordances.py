@@ -1,6 +1,7 @@
 """Concordance lines, as Sketch Engine, AntConc, CQPweb and their like export them."""
 
 import re
+import unicodedata
 from collections import Counter
 from collections.abc import Iterable, Iterator, Mapping, Sequence
 from dataclasses import replace
@@ -20,7 +21,7 @@ _ROLES = ("left", "word", "right")
 _HIT_AND_RIGHT = "hit and right context"
 _STRUCTURE = re.compile(r"(?:\s*</?(?:s|p|g|doc|u|text|coll|kwic)(?: [^<>]*|/)?>)+\s*")
 _HIT_MARKS = re.compile(r"^\s*<{1,3}\s*|\s*>{1,3}\s*$")
-_TAGGED = re.compile(r"(\S+?) ?(?:/[a-z'’-]+ ?)?[/_]([A-Z][A-Z0-9$+-]{1,7}|[^\w\s/]+)(?:/\S*)?(?!\S)")
+_TAGGED = re.compile(r"(?<!\S)(\S{1,80}?) ?(?:/[a-z'’-]+ ?)?[/_]([A-Z][A-Z0-9$+-]{1,7}|[^\w\s/]+)(?:/\S*)?(?!\S)")
 _VERB_TAG = re.compile(r"V|MD|AUX")
 _WORD = re.compile(r"\w+(?:[-'’]\w+)*")
 _FILE_NAME = re.compile(r".+\.[A-Za-z]\w{1,4}")
@@ -88,7 +89,7 @@ def hit_of(left: str, hit: str, right: str) -> Hit:
     >>> hit_of("He/PP had/VHD", "left/VVN", "./SENT </s><s> So/RB")
     Hit(text='He had left. So', start=7, end=11, is_doubtful=False)
     """
-    left, hit, right = (_STRUCTURE.sub(" ", " ".join(part.split())) for part in (left, hit, right))
+    left, hit, right = (_clean(part) for part in (left, hit, right))
     hit = _HIT_MARKS.sub("", hit).strip()
     if tags := dict(_TAGGED.findall(hit)):
         left, hit, right = (_TAGGED.sub(r"\1", part) for part in (left, hit, right))
@@ -102,6 +103,10 @@ def hit_of(left: str, hit: str, right: str) -> Hit:
     target = Located(before + hit + after, len(before) + words[first].start(), len(before) + words[last].end())
     tag = tags.get(words[first][0])
     return Hit(*target, not _VERB_TAG.match(tag) if tag else _follows_as_noun(target))
+
+
+def _clean(cell: str) -> str:
+    return _STRUCTURE.sub(" ", " ".join(unicodedata.normalize("NFC", cell).split()))
 
 
 def _verb_among(words: Sequence[str]) -> tuple[int, int]:

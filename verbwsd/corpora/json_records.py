@@ -56,7 +56,7 @@ def nested_value(cell: str) -> Any:
 
 def token_texts(tokens: list[Any]) -> list[str]:
     """Tokens that are strings, or objects with a `text`, as spaCy and Prodigy write them."""
-    texts = [token.get("text") if isinstance(token, dict) else token for token in tokens]
+    texts: list[Any] = [token.get("text") if isinstance(token, dict) else token for token in tokens]
     if not all(isinstance(text, str) for text in texts):
         raise InputError("expected a text or a list of tokens")
     return texts

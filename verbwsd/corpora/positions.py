@@ -32,7 +32,9 @@ def _countings(text: str) -> dict[str, tuple[str, list[int]]]:
     found = {}
     if (composed := unicodedata.normalize("NFC", text)) != text:
         found["composed characters"] = composed, [1] * len(composed)
-    line_ends = {"": {}} | ({"LF": {"\r": 0}} if "\r\n" in text else {"CRLF": {"\n": 2}} if "\n" in text else {})
+    line_ends: dict[str, dict[str, int]] = {"": {}}
+    if "\n" in text:
+        line_ends |= {"LF": {"\r": 0}} if "\r\n" in text else {"CRLF": {"\n": 2}}
     for unit in ("", "UTF-16") if _PAST_16_BITS.search(text) else ("",):
         for line_end, widths in line_ends.items():
             if unit or line_end:

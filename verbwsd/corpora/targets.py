@@ -12,15 +12,16 @@ _BRACKETS = re.compile(r"\\([\[\]\\])|\[([^\[\]\\]*)\]")
 _TAG_NAMES = "head|target|tgt|trg|wsd|coll|kwic|hit|node|verb|pred|predicate"
 # Each pattern's one filled group named `w…` is the marked word.
 _TAGS = re.compile(
-    rf"<(?P<tag>{_TAG_NAMES})\b[^<>]*>\s*(?P<w1>[^<>]*?)\s*</?(?P=tag)>|<<<\s*(?P<w2>[^<>]*?)\s*>>>"
-    rf"|(?-i:\[(?P<token>TGT|TRG|TARGET|WSD|E1?)\])\s*(?P<w3>[^\[\]]*?)\s*\[/?(?P=token)\]|\[\[(?P<w4>[^\[\]]+)\]\]",
+    rf"<(?P<tag>{_TAG_NAMES})\b[^<>]*>\s*+(?P<w1>[^<>]{{0,200}}?)\s*+</?(?P=tag)>"
+    rf"|\[\[(?P<w4>[^\[\]]+)\]\]|<<<\s*+(?P<w2>[^<>]{{0,200}}?)\s*+>>>"
+    rf"|(?-i:\[(?P<token>TGT|TRG|TARGET|WSD|E1?)\])\s*+(?P<w3>[^\[\]]{{0,200}}?)\s*+\[/?(?P=token)\]",
     re.IGNORECASE,
 )
 _EMPHASIS = re.compile(
-    r"<(?P<tag>\w+)(?: [^<>]*)?>\s*(?P<w1>[\w'’ -]{1,40}?)\s*</(?P=tag)>"
+    r"<(?P<tag>\w+)(?: [^<>]*)?>\s*+(?P<w1>[\w'’ -]{1,40}?)\s*+</(?P=tag)>"
     r"|(?<![\w*])(?P<stars>\*\*?|__)(?P<w2>\w[\w'’ -]{0,40}?)(?P=stars)(?![\w*])|\{+(?P<w3>[\w'’ -]{1,40})\}+"
 )
-_SENTENCE_TAGS = re.compile(r"(?:\s*</?s>)+\s*")
+_SENTENCE_TAGS = re.compile(r"(?<!\s)(?:\s*</?s>)+\s*")
 _WORD = re.compile(r"\w+?(?=n['’]t\b)|(?<=\w)['’](?:s|re|ve|m|d)\b|\w+")
 _COMPOUND = re.compile(r"\w+(?:-\w+)*")
 _MOST_BRACKETS = 1000

@@ -9,11 +9,12 @@ from typing import Any
 
 from verbwsd import limits
 from verbwsd.corpora import concordances, conllu
-from verbwsd.corpora.columns import assign_roles, header_score, require
+from verbwsd.corpora.columns import header_score
 from verbwsd.corpora.delimited import TITLE_ROWS, Row, delimited_rows
 from verbwsd.corpora.grids import BINARY_TABLES, Grid, read_grid, under_header
 from verbwsd.corpora.json_records import json_values, parquet_records, parse_json
 from verbwsd.corpora.options import Problems
+from verbwsd.errors import InputError
 from verbwsd.parsing.sentences import Splitter, may_go_on
 from verbwsd.tagging.documents import Sentence, token_sentences
 from verbwsd.tagging.text_records import TEXT_COLUMNS, by_role, record_sentences
@@ -60,12 +61,12 @@ class TextFile:
         """What a pipe or a file with a plain name holds, by its first lines."""
         opening = list(islice(filter(str.strip, self.lines.opening()), TITLE_ROWS))
         first = "".join(opening[:1])
-        if re.match(r'\s*\{\s*".*"\s*:.*\}\s*$', first):
+        if re.match(r'\s*\{\s*"[^"]*"\s*:', first) and first.rstrip().endswith("}"):
             return "jsonl"
         if re.match(r"\s*<(!doctype html|html)\b", first, re.IGNORECASE):
             return "html"
         score = header_score({role: TEXT_COLUMNS[role] for role in ("left", "word", "right")}, {})
-        has_header = any(score(re.split(r"[\t,;]", line)) == 3 for line in opening[:10])
+        has_header = any(score(re.split(r"[\t,;]", line)) == 3 or score(line.split("\t")) == 2 for line in opening[:10])
         is_concordance = has_header or concordances.missing_header([line.split("\t") for line in opening])
         return "table" if is_concordance or self.columns else "text"
 
@@ -120,6 +121,8 @@ def _conllu(file: TextFile) -> Batches:
 
 
 def _json_lines(file: TextFile) -> Batches:
+    if re.match(r"\s*\[\s*\{", "".join(file.lines.opening()[:3])):  # an array, whatever the name says
+        return _json(file)
     lines = ((number, line) for number, line in enumerate(file.lines, 1) if line.strip(" \t\r\n\x1a"))
     return file.records("line", lines, lambda line: by_role(parse_json(line), file.columns))
 
@@ -154,15 +157,13 @@ def _rows(file: TextFile, grid: Grid, rows: Iterator[Row], at_hand: int) -> Batc
         return iter(())
     if header_score(TEXT_COLUMNS, file.columns)(grid.header) < 2:
         grid, rows = concordances.with_header(grid, rows, max(0, at_hand))
-    roles = assign_roles(grid, TEXT_COLUMNS, file.columns)
-    if not concordances.is_concordance(roles):
-        require(grid, roles, ["text"])
-
-    def cells_of(row: list[str]) -> dict[str, str]:
-        row = grid.padded(row)
-        return {role: row[at] for role, at in roles.items()}
-
-    return file.records("row", rows, cells_of)
+    try:
+        by_role(dict.fromkeys(grid.header), file.columns)
+    except InputError as error:
+        raise InputError(f"{grid.source}: {error}") from None
+    return file.records(
+        "row", rows, lambda row: by_role(dict(zip(grid.header, grid.padded(row), strict=False)), file.columns)
+    )
 
 
 READERS: dict[str, Callable[[TextFile], Batches]] = {

@@ -8,7 +8,7 @@ from verbwsd.corpora import concordances
 from verbwsd.corpora.annotations import opened
 from verbwsd.corpora.columns import CORPUS_COLUMNS, Names, plain_name
 from verbwsd.corpora.json_records import SURROGATE, cell_text, token_texts
-from verbwsd.errors import InputError, preview
+from verbwsd.errors import InputError, preview, unknown_name
 from verbwsd.tagging.documents import Sentence, sentences_of, token_sentences
 
 TEXT_COLUMNS: Names = {
@@ -25,28 +25,30 @@ TEXT_COLUMNS: Names = {
 
 
 @lru_cache(256)
-def _fields(names: tuple[str, ...], chosen: tuple[tuple[str, str], ...]) -> dict[str, list[str]]:
-    """The fields that may play each role, the likeliest first."""
+def _fields(names: tuple[str, ...], chosen: tuple[tuple[str, str], ...]) -> dict[str, str]:
+    """The field that plays each role."""
+    spelled = {plain_name(name): name for name in reversed(names) if name}
     wanted = {role: " ".join(tiers).split() for role, tiers in TEXT_COLUMNS.items()}
-    wanted |= {role: [plain_name(name)] for role, name in chosen}
-    return {role: [name for known in wanted[role] for name in names if plain_name(name) == known] for role in wanted}
+    if all(spelled.keys() & wanted[role] for role in ("left", "word", "right")):
+        wanted["text"] = ["text", "sentence"]  # Beside a concordance line, a title is only a note.
+    for role, name in chosen:
+        if name and plain_name(name) not in spelled:
+            raise unknown_name("column", name, filter(None, names))
+        wanted[role] = [plain_name(name)]
+    found = {role: spelled[name] for role, known in wanted.items() for name in reversed(known) if name in spelled}
+    if "text" not in found and not concordances.is_concordance(found):
+        there = preview([repr(name[:40]) for name in names if name], 12) or "nothing"
+        raise InputError(f"no text among {there}; name its column with --column text=NAME")
+    return found
 
 
 def by_role(record: Any, columns: Mapping[str, str]) -> dict[str, Any]:
-    """A record's values by role. A null gives way to the next field that may play its role."""
+    """A record's values by role."""
     if not isinstance(record, Mapping):
         raise InputError("expected an object with a text")
     fields = opened({str(name): value for name, value in record.items()})
-    found = _fields(tuple(fields), tuple(columns.items()))
-    cells = {
-        role: next((fields[name] for name in names if fields[name] is not None), None)
-        for role, names in found.items()
-        if names
-    }
-    if "text" not in cells and not concordances.is_concordance(cells):
-        there = preview([repr(name[:40]) for name in fields], 12) or "nothing"
-        raise InputError(f"no text among {there}; name its field with --column text=NAME")
-    return cells
+    cells = {role: fields[name] for role, name in _fields(tuple(fields), tuple(columns.items())).items()}
+    return cells | {"text": fields.get("tokens")} if cells.get("text", "") is None else cells
 
 
 def record_sentences(cells: Mapping[str, Any], fallback_id: str) -> list[Sentence]:

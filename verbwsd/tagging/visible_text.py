@@ -148,7 +148,7 @@ def html_sentences(document: str, source: str) -> Iterator[Sentence]:
 
 def markdown_sentences(document: str, source: str) -> Iterator[Sentence]:
     page = _Page(document, source)
-    for kind, value, start, end in _markdown_events(source):
+    for kind, value, start, end in _markdown_events(re.sub(r"\r(?!\n)", "\n", source)):
         name = next(iter(value)) if isinstance(value, dict) else value
         if kind == "InlineHtml" or (kind, name) == ("Start", "HtmlBlock"):
             yield from _Markup(page, start, end).read()
