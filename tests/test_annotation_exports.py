@@ -107,6 +107,16 @@ def test_offsets_that_could_mean_two_verbs_are_refused_unless_other_rows_tell():
     assert read_corpus([doubtful, {"text": "😀 We sang", "start": 6, "end": 10, "label": "y"}])[0].word == "did"
 
 
+def test_a_misspelled_verb_is_trusted_only_among_many_that_fit():
+    right, typed = (
+        {"text": f"I {word} it", "start": 2, "end": 9, "lemma": "receive"} for word in ("receive", "recieve")
+    )
+    assert read_corpus([right] * 100 + [typed])[-1].word == "recieve"
+    for rows in ([right, typed], [right] * 100 + [typed] * 9, [right] * 100 + [typed | {"start": 3}]):
+        with pytest.raises(VerbWSDError, match="cieve"):
+            read_corpus(rows)
+
+
 @pytest.mark.parametrize(
     "marked",
     ["<WSD>keeps</WSD>", "<WSD> keeps </WSD>", "[TGT] keeps [TGT]", "[TGT]keeps[/TGT]", "<coll>keeps</coll>",

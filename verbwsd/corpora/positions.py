@@ -8,7 +8,7 @@ from collections.abc import Mapping
 from contextlib import suppress
 from itertools import accumulate
 
-from verbwsd.corpora.targets import Located, at_offsets
+from verbwsd.corpora.targets import Located, at_offsets, cuts_word
 from verbwsd.errors import InputError
 from verbwsd.lexicon.morphology import base_forms
 
@@ -68,6 +68,13 @@ def readings(
     if not (likely or lemma or form) and refusal:  # Another counting needs a verb to speak for it.
         raise refusal
     return likely or found
+
+
+def as_given(text: str, start: int, end: int) -> Readings:
+    """What the offsets select, whatever it is, unless they cut a word."""
+    target = Located(text, start, end)
+    is_whole = start < end <= len(text) and target.word == target.word.strip() and not cuts_word(target)
+    return {_CHARACTERS: target} if is_whole else {}
 
 
 def best_reading(found: Readings, votes: Counter[str], named: bool) -> Located:

@@ -24,6 +24,8 @@ from verbwsd.lexicon.keys import split_labels
 from verbwsd.lexicon.morphology import base_forms
 from verbwsd.progress import log
 
+_ROWS_PER_MISSPELLING = 20  # at the least, in a file whose offsets are trusted
+
 
 @dataclass
 class Line:
@@ -56,6 +58,7 @@ def from_grid(grid: Grid, options: ReadOptions) -> list[Instance]:
     lines, problems = _lines(grid, roles, options)
     first_token = _first_token_number(grid, lines)
     votes = _read_offsets(lines)
+    _allow_misspellings(grid, lines)
     searched = concordances.searched_lemmas(line["word"] for line in lines if not line["text"])
     spellings, instances = Spellings(), []
     for line in lines:
@@ -120,7 +123,7 @@ def _marked(line: Line, marks: Sequence[annotations.Mark]) -> Iterator[Line]:
 
 def _lemma(cells: Mapping[str, str], pos: str) -> tuple[str, str]:
     """People write `keep`, `Keep`, `to keep`, `keep.v` and `kept`."""
-    lemma, suffix = split_item(cells.get("lemma", ""))
+    lemma, suffix = split_item("" if is_placeholder(cells.get("lemma", "")) else cells["lemma"])
     pos = suffix or part_of_speech(cells.get("pos", "")) or pos
     if pos == "v" and lemma:
         lemma = lemma.removeprefix("to_")
@@ -180,6 +183,25 @@ def _read_offsets(lines: Sequence[Line]) -> Counter[str]:
                 line.readings = _readings(line)
                 votes.update(positions.votes_of(line.readings, line["text"]))
     return votes
+
+
+def _allow_misspellings(grid: Grid, lines: Sequence[Line]) -> None:
+    """Where nearly all of many offsets select a form of their lemma, the others select it as the writer spelled it."""
+    placed = [
+        line for line in lines if line.lemma and line["start"] and line["end"] and not targets.has_mark(line["text"])
+    ]
+    misfits = [line for line in placed if not line.readings]
+    if len(misfits) > len(placed) // _ROWS_PER_MISSPELLING or len(placed) < 5 * _ROWS_PER_MISSPELLING:
+        return
+    for line in misfits:
+        with suppress(InputError):
+            line.readings = positions.as_given(
+                line.cells["text"], *map(positions.whole_number, (line["start"], line["end"]))
+            )
+    if taken := [
+        f"{target.word!r} for {line.lemma} ({line.place})" for line in misfits for target in line.readings.values()
+    ]:
+        log.warning("%s: %d words are taken as unusual spellings: %s", grid.source, len(taken), preview(taken))
 
 
 def _index_hits(lines: Sequence[Line]) -> list[int]:

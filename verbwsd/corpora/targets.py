@@ -134,6 +134,12 @@ def _occurrences(text: str, lemma: str, form: str, pos: str) -> list[Span]:
     return [found.span() for found in words if is_form_of(found[0], name, pos)]
 
 
+def cuts_word(target: Located) -> bool:
+    text, start, end = target
+    is_cut = any(text[at - 1 : at + 1].isalnum() for at in (start, end) if 0 < at < len(text))
+    return is_cut and text[end : end + 3] != "n't"
+
+
 def at_offsets(text: str, start: int, end: int | None, lemma: str, form: str, pos: str) -> Located:
     if end is None:
         word = _COMPOUND.match(text, start)
@@ -143,8 +149,7 @@ def at_offsets(text: str, start: int, end: int | None, lemma: str, form: str, po
         start, end = start + len(inside) - len(inside.lstrip()), start + len(inside.rstrip())
         inside = text[start:end].rstrip(".,;:!?") or text[start:end]
         end = start + len(inside)
-    cuts_word = any(text[at - 1 : at + 1].isalnum() for at in (start, end) if 0 < at < len(text))
-    if not 0 <= start < end <= len(text) or inside != inside.strip() or (cuts_word and text[end : end + 3] != "n't"):
+    if not 0 <= start < end <= len(text) or inside != inside.strip() or cuts_word(Located(text, start, end)):
         raise InputError(
             f"the offsets {start}:{end} give {inside!r}, which is not a whole word; "
             "they count characters from 0, and the end is not included"
