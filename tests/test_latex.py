@@ -3,6 +3,7 @@
 import re
 import shutil
 import subprocess
+import sys
 from dataclasses import replace
 
 import pytest
@@ -30,6 +31,18 @@ LABELS = {
 }
 
 
+def complaints(source):
+    if not shutil.which("pdflatex"):
+        pytest.skip("pdflatex is not on the PATH")
+    for _ in range(2):
+        done = subprocess.run(
+            ["pdflatex", "-interaction=nonstopmode", source.name], cwd=source.parent, capture_output=True
+        )
+    log = done.stdout.decode(errors="replace")
+    assert "Output written" in log
+    return re.findall(r"(?m)^!.*|Overfull.*|.*(?:too large|undefined on|multiply defined).*", log)
+
+
 @pytest.fixture(scope="module")
 def folder(examples, tmp_path_factory):
     folder = tmp_path_factory.mktemp("paper")
@@ -54,14 +67,8 @@ def folder(examples, tmp_path_factory):
 
 @pytest.mark.parametrize("fonts", [r"\usepackage{times}\usepackage[T1]{fontenc}", ""], ids=["Times", "Computer Modern"])
 def test_every_table_compiles_and_fits_the_page(folder, fonts):
-    if not shutil.which("pdflatex"):
-        pytest.skip("pdflatex is not on the PATH")
     (folder / "paper.tex").write_text(PAPER % fonts)
-    for _ in range(2):
-        done = subprocess.run(["pdflatex", "-interaction=nonstopmode", "paper"], cwd=folder, capture_output=True)
-    log = done.stdout.decode(errors="replace")
-    assert re.findall(r"(?m)^!.*|Overfull.*|.*(?:too large|undefined on|multiply defined).*", log) == []
-    assert done.returncode == 0
+    assert complaints(folder / "paper.tex") == []
 
 
 def test_every_table_has_a_label_and_keeps_its_text(folder):
@@ -75,3 +82,14 @@ def test_figures_embed_no_type_3_font(folder):
         assert b"/Type3" not in path.read_bytes()
         assert b"/FontFile2" in path.read_bytes()
     assert len(list(folder.glob("figure*.pdf"))) == 5
+
+
+def test_the_docs_lead_from_a_corpus_to_a_compiled_paper(cli, examples, tmp_path):
+    page = (examples.parent.parent / "docs" / "experiments.md").read_text("utf-8")
+    blocks = dict(re.findall(r"(?s)```(\w+)\n(.*?)```", page))
+    shutil.copytree(examples, tmp_path / "data" / "examples")
+    for line in blocks["bash"].splitlines():
+        cli(*line.split()[1:])
+    subprocess.run([sys.executable, "-c", blocks["python"]], cwd=tmp_path, check=True)
+    (tmp_path / "paper" / "main.tex").write_text(blocks["latex"])
+    assert complaints(tmp_path / "paper" / "main.tex") == []

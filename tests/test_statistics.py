@@ -11,6 +11,7 @@ from verbwsd.evaluation.subsets import clusters_of
 
 TRIALS = 400
 SHAPES = {
+    "3 equal": [100] * 3,
     "8 equal": [40] * 8,
     "26 unequal": [4, 8, 15, 25, 40, 60, 90] * 3 + [5, 10, 150, 200, 250],
     "120 small": [1, 2, 3, 6, 12] * 24,

@@ -43,7 +43,9 @@ def ratio_interval(totals: Array, sizes: Array, seed: int, *, lowest: float = -1
     sums = np.concatenate([block @ columns for block in blocks])
     estimate = totals.sum() / sizes.sum()
     widening = stdtrit(freedom, 0.975) / _NORMAL_95 * math.sqrt(1 + means / freedom)
-    reach = np.quantile(sums[:, 0] / sums[:, 1], [0.025, 0.975]) - estimate
+    ratios, sides = sums[:, 0] / sums[:, 1], np.array([-1, 1])
+    # The percentiles of a handful of clusters stop at the extreme ones, short of what their spread implies.
+    reach = sides * np.maximum(sides * (np.quantile(ratios, [0.025, 0.975]) - estimate), _NORMAL_95 * ratios.std())
     return [float(bound) for bound in np.clip(estimate + widening * reach, lowest, 1.0)]
 
 

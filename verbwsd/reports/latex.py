@@ -86,8 +86,8 @@ def _words(text: str, width: float) -> str:
     )
 
 
-def _number(text: str) -> str:
-    return re.sub(r"-(?=\d)", "$-$", _escaped(_one_line(text)))
+def _with_minus_signs(text: str) -> str:
+    return re.sub(r"(?<![\w-])-(?=\d+\.\d)", "$-$", text)
 
 
 def _pieces(table: Table) -> Iterator[tuple[list[int], list[float], Sequence[Sequence[str]]]]:
@@ -132,7 +132,8 @@ def _float(
 ) -> str:
     def cell(text: str, at: int, width: float, is_heading: bool) -> str:
         if _width(text) <= width + 1e-6:
-            return _words(text, math.inf) if is_heading or at in table.words else _number(text)
+            whole = _words(text, math.inf)
+            return whole if is_heading or at in table.words else _with_minus_signs(whole)
         if _lines(text, width) > _MOST_LINES:
             text = text[: len(text) * _MOST_LINES // _lines(text, width)] + "…"
         ragged = r"\raggedright" if at in table.words else r"\raggedleft"
@@ -154,7 +155,7 @@ def _float(
         *map(line, rows),
         r"\bottomrule",
         r"\end{tabular}",
-        rf"\caption{{{_words(caption, _COLUMN / 2)}}}",
+        rf"\caption{{{_with_minus_signs(_words(caption, _COLUMN / 2))}}}",
         rf"\label{{tab:{label}}}",
         rf"\end{{{kind}}}",
     ]
