@@ -7,6 +7,7 @@ import argparse
 from pathlib import Path
 
 import numpy as np
+from verbwsd.tagging.default_model import default_model
 
 import verbwsd
 from verbwsd.corpora.markup import elements
@@ -15,7 +16,6 @@ from verbwsd.evaluation.statistics import calibration_error, interval
 from verbwsd.parallel import Runtime
 from verbwsd.reports.text_table import score
 from verbwsd.resources.public_corpora import PUBLIC_CORPORA, public_file
-from verbwsd.tagging.default_model import default_model
 
 
 def show(name: str, result: dict) -> None:

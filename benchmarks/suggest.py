@@ -7,8 +7,8 @@ import numpy as np
 
 import verbwsd
 from verbwsd.evaluation.subsets import rows_by_verb
-from verbwsd.learning.settings import choose_settings
-from verbwsd.learning.training import fit
+from verbwsd.model.settings import choose_settings
+from verbwsd.model.training import fit
 from verbwsd.parallel import Runtime
 from verbwsd.tagging.suggestion import doubt
 

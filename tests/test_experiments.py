@@ -9,7 +9,7 @@ from verbwsd import VerbWSDError
 from verbwsd.evaluation import ablation, replication, statistics
 from verbwsd.evaluation.degradation import DAMAGES, damaged
 from verbwsd.features.extraction import Extractor
-from verbwsd.learning.settings import choose_settings
+from verbwsd.model.settings import choose_settings
 
 
 @pytest.fixture(scope="module")

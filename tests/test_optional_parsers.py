@@ -8,13 +8,13 @@ from pathlib import Path
 
 import numpy as np
 import pytest
+from verbwsd.learning.background_training import build_background
+from verbwsd.learning.settings import choose_settings
+from verbwsd.learning.training import fit
 
 import verbwsd
 from verbwsd import VerbWSDError
 from verbwsd.encoders import pretrained as encoder
-from verbwsd.learning.background_training import build_background
-from verbwsd.learning.settings import choose_settings
-from verbwsd.learning.training import fit
 from verbwsd.lexicon import wordnet
 from verbwsd.parallel import Runtime
 from verbwsd.parsing import benepar_parser, parser

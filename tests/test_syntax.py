@@ -7,8 +7,8 @@ from nltk import Tree
 
 import verbwsd
 from verbwsd.corpora.targets import marked_sentence
-from verbwsd.learning.explanation import target_of
-from verbwsd.learning.settings import choose_settings
+from verbwsd.features.display import target_of
+from verbwsd.model.settings import choose_settings
 from verbwsd.parsing.analysis import Analysis
 from verbwsd.parsing.benepar_parser import nltk_brackets
 from verbwsd.syntax import selectors

@@ -12,7 +12,7 @@ from sklearn.utils import check_random_state
 from sklearn.utils.multiclass import check_classification_targets
 from sklearn.utils.validation import check_is_fitted, column_or_1d
 
-from verbwsd.api.models import train
+from verbwsd.api.training import train
 from verbwsd.corpora.reading import read_corpus
 from verbwsd.errors import InputError
 from verbwsd.instances import Instance

@@ -56,7 +56,8 @@ class Prediction:
     lemma: str
     source: Source
     ranking: tuple[tuple[str, float], ...] = ()  # (sense, probability), best first
-    overlaps_background: bool = False
+    overlaps_background: bool = False  # Pretrained weights were trained on this very target's label.
+    fit: float | None = None  # from 0 to 1: how well the best sense fits at all; None without a sense network
 
     @property
     def sense(self) -> str | None:

@@ -8,6 +8,7 @@ _NOT_LETTERS = re.compile(r"[\W_]+")
 # Letters taken before and from the target. The long stretches do not recur by chance; the short ones
 # sometimes do, but still match a sentence that was edited or cut differently.
 _STRETCHES = ((36, 4), (0, 40), (20, 4), (10, 14), (0, 24))
+FINGERPRINTS = 1 + len(_STRETCHES)
 CERTAIN = 3  # The first so many fingerprints show that the text is the same; the rest, that it may be.
 
 

@@ -7,7 +7,7 @@ from pathlib import Path
 from typing import Any
 
 from verbwsd.corpora.reading import FilePath, labelled, read_corpus
-from verbwsd.corpora.side_tables import read_glosses, with_metadata
+from verbwsd.corpora.side_tables import with_metadata
 from verbwsd.errors import InputError
 from verbwsd.evaluation import ablation, replication
 from verbwsd.evaluation import robustness as stress
@@ -17,8 +17,8 @@ from verbwsd.evaluation.experiment import Experiment
 from verbwsd.evaluation.mistakes import Gloss
 from verbwsd.evaluation.transfer import Transfer
 from verbwsd.instances import Corpus
-from verbwsd.learning.model import gloss_of
-from verbwsd.learning.settings import Settings, choose_settings
+from verbwsd.model.glosses import gloss_of
+from verbwsd.model.settings import Settings, choose_settings
 from verbwsd.parallel import Runtime
 from verbwsd.reports.variant_answers import AnswerFolder
 from verbwsd.results.experiments import Ablation, Replication, Robustness
@@ -292,7 +292,7 @@ class _Design:
 
     @cached_property
     def gloss(self) -> Gloss:
-        return partial(gloss_of, read_glosses(Path(self.glosses)) if self.glosses else {})
+        return partial(gloss_of, None)
 
     def experiment(self, train: Corpus, test: Corpus | None, settings: Settings) -> Experiment:
         if self.folds is not None and test is not None:

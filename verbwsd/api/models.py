@@ -1,126 +1,130 @@
-"""Train, load and use models."""
+"""Load, use and look into models."""
 
 import os
-from dataclasses import replace
+from collections.abc import Iterable, Mapping
 from pathlib import Path
-from typing import Any, Unpack
+from typing import Any
 
-from verbwsd.api.options import (
-    SettingsOptions,
-    TrainingOptions,
-    UsingOptions,
-    corpus_of,
-    gold_corpus_of,
-    model_of,
-    runtime_of,
-    settings_of,
-)
-from verbwsd.corpora.reading import FilePath
-from verbwsd.corpora.side_tables import read_glosses
-from verbwsd.corpora.targets import marked_sentence
-from verbwsd.errors import InputError, unknown_name
-from verbwsd.evaluation import Json as Result
+from verbwsd.corpora.reading import FilePath, labelled, read_corpus
 from verbwsd.evaluation.crossval import evaluate_model
 from verbwsd.evaluation.inspection import inspect_corpus, inspect_model
-from verbwsd.instances import Instance, Prediction, normal_lemma
-from verbwsd.learning import explanation, saving
-from verbwsd.learning.model import Model
-from verbwsd.learning.pipeline import train_model
+from verbwsd.instances import Prediction
+from verbwsd.model.model import Model, chosen_model
+from verbwsd.model.ready import READY
+from verbwsd.parallel import Runtime
+from verbwsd.results.scores import Evaluation
+from verbwsd.results.summaries import CorpusSummary, ModelSummary
 from verbwsd.storage import MANIFEST
-from verbwsd.syntax.selectors import SELECTORS
-
-
-def train(
-    *corpora: Any,
-    output: FilePath | None = None,
-    update: Model | FilePath | None = None,
-    glosses: FilePath | None = None,
-    **options: Unpack[TrainingOptions],
-) -> Model:
-    """Train on one or more corpora, and save to `output` if it is given.
-
-    With `update`, that model's settings are used and its other verbs are kept.
-
-    >>> from verbwsd import read_corpus
-    >>> corpus = read_corpus("semcor", verbs="begin")
-    >>> train(corpus, preset="paper").predict(["It [began] to rain."])[0].sense
-    'begin%2:30:00::'
-    """
-    if not corpora:
-        raise InputError("name a corpus to train on")
-    base = None if update is None else model_of(update)
-    settings = settings_of(options)
-    if base:
-        if settings != settings_of({}):
-            raise InputError("an updated model keeps its own settings; leave out the preset, groups, parser and seed")
-        settings = replace(base.settings, regularisation=base.regularisation)
-    if output is not None:
-        saving.check_destination(Path(output))
-    own_glosses = read_glosses(Path(glosses)) if glosses else {}
-    runtime = runtime_of(options)
-    model = train_model([gold_corpus_of(each, options) for each in corpora], settings, runtime, base)
-    model.glosses = model.glosses | own_glosses
-    if output is not None:
-        model.save(output)
-    return model
 
 
 def load(folder: FilePath) -> Model:
+    """Open a model.
+
+    Args:
+        folder: A model's folder, or a ready model's name: `wordnet`, `wordnet-neural`, `propbank` or `verbnet`.
+
+    Example:
+        >>> load("wordnet").inventory.senses("sing")[0].name
+        'sing.v.01'
+    """
     return Model.load(folder)
 
 
-def predict(model: Model | FilePath, corpus: Any, **options: Unpack[UsingOptions]) -> list[Prediction]:
-    model, instances = model_of(model), corpus_of(corpus, options)
-    return model.answer_instances(instances, model.extract(instances, runtime_of(options)))
-
-
-def evaluate(model: Model | FilePath, corpus: Any, *, seed: int = 0, **options: Unpack[UsingOptions]) -> Result:
-    return evaluate_model(model_of(model), gold_corpus_of(corpus, options), runtime_of(options), seed)
-
-
-def inspect(subject: Any, *, against: Any = None, **options: Unpack[UsingOptions]) -> Result:
-    """Summarise a model, or a corpus and its overlap with the corpus `against`."""
-    if isinstance(subject, Model) or (isinstance(subject, str | os.PathLike) and (Path(subject) / MANIFEST).exists()):
-        return inspect_model(model_of(subject))
-    other = None if against is None else corpus_of(against, {})
-    return inspect_corpus(corpus_of(subject, options), other)
-
-
-def _instance(sentence: str | Instance, lemma: str | None) -> Instance:
-    instance = marked_sentence(sentence) if isinstance(sentence, str) else sentence
-    return replace(instance, lemma=normal_lemma(lemma)) if lemma else instance
-
-
-def extract_features(
-    sentence: str | Instance,
+def predict(
+    model: Model | FilePath,
+    corpus: Any,
     *,
-    lemma: str | None = None,
-    tree: bool = False,
-    selector: str = "ptree",
+    key: FilePath | None = None,
+    sensemap: FilePath | None = None,
+    verbs: str | Iterable[str] | None = None,
+    columns: Mapping[str, str] | None = None,
+    sheet: str | None = None,
+    marks: bool = True,
+    jobs: int | None = None,
     cache: bool = True,
-    **options: Unpack[SettingsOptions],
-) -> Result:
-    """One marked sentence's arguments and features; with `tree`, its tree and the words that `selector` picks.
+    scheduler: str | None = None,
+) -> list[Prediction]:
+    """Answer for each instance of a corpus.
 
-    >>> extract_features("He [kept] his face expressionless.", preset="paper")["complement"]
-    'small (ADJP): expressionless'
+    Args:
+        model: A model, its folder or a ready model's name.
+        corpus: Anything that `read_corpus` takes.
+        key, sensemap, verbs, columns, sheet, marks: How to read it; see `read_corpus`.
+        jobs, cache, scheduler: How to run; see `train`.
+
+    Example:
+        >>> predict("wordnet", ["It [began] to rain."])[0].sense
+        'begin%2:30:00::'
     """
-    if selector not in SELECTORS:
-        raise unknown_name("selector", selector, SELECTORS)
-    settings = settings_of(options)
-    extractor = settings.changed(without="background").extractor(cache)
-    target = explanation.target_of(_instance(sentence, lemma), extractor)
-    result = {"kind": "features", **explanation.describe_target(target)}
-    result["features"] = explanation.named_features(target, extractor)
-    if tree:
-        result |= {
-            "selector": selector,
-            "tree": explanation.tree_of(target, SELECTORS[selector](target.analysis, target.token)),
-        }
-    return result
+    loaded = chosen_model(model)
+    instances = read_corpus(corpus, key=key, sensemap=sensemap, verbs=verbs, columns=columns, sheet=sheet, marks=marks)
+    return loaded.answer_instances(instances, loaded.extract(instances, Runtime(jobs, cache, scheduler)))
 
 
-def explain(
-    model: Model | FilePath, sentence: str | Instance, *, lemma: str | None = None, cache: bool = True
-) -> Result:
-    return {"kind": "explain", **explanation.explain(model_of(model), _instance(sentence, lemma), cache)}
+def evaluate(
+    model: Model | FilePath,
+    corpus: Any,
+    *,
+    by: str | None = None,
+    resample: str = "documents",
+    seed: int = 0,
+    key: FilePath | None = None,
+    sensemap: FilePath | None = None,
+    verbs: str | Iterable[str] | None = None,
+    columns: Mapping[str, str] | None = None,
+    sheet: str | None = None,
+    marks: bool = True,
+    jobs: int | None = None,
+    cache: bool = True,
+    scheduler: str | None = None,
+) -> Evaluation:
+    """Score a model on a labelled corpus. Instances whose labels its pretrained weights saw are set aside.
+
+    Args:
+        model: A model, its folder or a ready model's name.
+        corpus: Anything that `read_corpus` takes.
+        by: A column by whose values the score is also broken down.
+        resample: The unit that intervals resample: `documents`, `verbs` or `instances`.
+        seed: The seed of that resampling.
+        key, sensemap, verbs, columns, sheet, marks: How to read the corpus; see `read_corpus`.
+        jobs, cache, scheduler: How to run; see `train`.
+
+    Example:
+        >>> from verbwsd import Instance
+        >>> evaluate("wordnet", [Instance("1", "It began to rain.", 3, 8, "begin", ("get_down.v.07",))]).fine.recall
+        1.0
+    """
+    loaded = chosen_model(model)
+    instances = read_corpus(corpus, key=key, sensemap=sensemap, verbs=verbs, columns=columns, sheet=sheet, marks=marks)
+    return Evaluation(evaluate_model(loaded, labelled(instances), Runtime(jobs, cache, scheduler), seed, by, resample))
+
+
+def inspect(
+    subject: Any,
+    *,
+    against: Any = None,
+    key: FilePath | None = None,
+    sensemap: FilePath | None = None,
+    verbs: str | Iterable[str] | None = None,
+    columns: Mapping[str, str] | None = None,
+    sheet: str | None = None,
+    marks: bool = True,
+) -> CorpusSummary | ModelSummary:
+    """Summarise a model or a corpus.
+
+    Args:
+        subject: A model, its folder or a ready model's name; or anything that `read_corpus` takes.
+        against: A second corpus, with which the first's overlap is counted.
+        key, sensemap, verbs, columns, sheet, marks: How to read the corpus; see `read_corpus`.
+
+    Example:
+        >>> inspect(["He [ran] home.", "He [ran] home."])["duplicates"][0]["ids"]
+        ['1', '2']
+    """
+    path = Path(subject) if isinstance(subject, str | os.PathLike) else None
+    if isinstance(subject, Model) or (
+        path and ((path / MANIFEST).exists() or (str(path) in READY and not path.exists()))
+    ):
+        return ModelSummary(inspect_model(chosen_model(subject)))
+    corpus = read_corpus(subject, key=key, sensemap=sensemap, verbs=verbs, columns=columns, sheet=sheet, marks=marks)
+    return CorpusSummary(inspect_corpus(corpus, None if against is None else read_corpus(against)))

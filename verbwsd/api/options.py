@@ -6,8 +6,8 @@ from typing import Any, TypedDict
 from verbwsd.corpora.reading import FilePath, labelled, read_corpus
 from verbwsd.errors import unknown_name
 from verbwsd.instances import Corpus
-from verbwsd.learning.model import Model
-from verbwsd.learning.settings import Settings, choose_settings
+from verbwsd.model.model import Model
+from verbwsd.model.settings import Settings, choose_settings
 from verbwsd.parallel import Runtime
 
 

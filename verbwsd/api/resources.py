@@ -3,16 +3,16 @@
 from pathlib import Path
 
 from verbwsd.errors import InputError
-from verbwsd.evaluation import Json as Result
 from verbwsd.inventories import frame_texts
 from verbwsd.lexicon import frames, vectors, wordnet
 from verbwsd.progress import log
 from verbwsd.resources import nltk_data, public_corpora, spacy_models
 from verbwsd.resources.installing import installing
+from verbwsd.results.summaries import Installation
 from verbwsd.storage import home
 
 
-def setup(source: str | Path | None = None) -> Result:
+def setup(source: str | Path | None = None) -> Installation:
     """Fetch and compile what training and tagging need, so that later calls work offline.
 
     Args:
@@ -32,7 +32,7 @@ def setup(source: str | Path | None = None) -> Result:
     frames.allowed_complements("keep")
     vectors.matrix()
     found = {"home": home(), "pipeline": pipeline, "semcor": semcor, "wordnet": wordnet.version()}
-    return {"kind": "setup", **{name: str(value) for name, value in found.items()}, "taken": taken}
+    return Installation({"kind": "setup", **{name: str(value) for name, value in found.items()}, "taken": taken})
 
 
 def _take(source: Path) -> list[str]:

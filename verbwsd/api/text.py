@@ -2,7 +2,7 @@
 
 from collections.abc import Iterable, Iterator, Sequence
 from dataclasses import dataclass
-from functools import lru_cache, partial
+from functools import partial
 from itertools import chain
 from pathlib import Path
 from typing import Any, Unpack
@@ -13,20 +13,20 @@ from verbwsd.corpora.reading import FilePath
 from verbwsd.errors import InputError
 from verbwsd.evaluation import Json as Result
 from verbwsd.instances import normal_lemma
-from verbwsd.learning.model import Model
+from verbwsd.model.model import Model, chosen_model
 from verbwsd.parallel import Runtime
 from verbwsd.reports import tagged_text
 from verbwsd.tagging import sources
+from verbwsd.tagging.chunks import Chunk, chunks_of
 from verbwsd.tagging.concordance import concordance as count_senses
-from verbwsd.tagging.default_model import default_model
 from verbwsd.tagging.shards import write_shards
 from verbwsd.tagging.sources import Sentence
-from verbwsd.tagging.stream import Chunk, TaggedSentence, chunks_of, tag_stream, with_verbs
+from verbwsd.tagging.stream import tag_stream, with_verbs
 from verbwsd.tagging.suggestion import suggestions
-from verbwsd.tagging.tagger import TaggedVerb, TagOptions
+from verbwsd.tagging.tagged import TaggedSentence, TaggedVerb, TagOptions
+from verbwsd.tagging.tagger import Tagger
 
 Text = str | Path | Sequence[Path] | Sequence[Sequence[str]]
-_default_model = lru_cache(maxsize=2)(default_model)
 
 
 class TaggingOptions(RunningOptions, total=False):
@@ -62,17 +62,17 @@ class Job:
         preset, kind = options.pop("preset", "default"), options.pop("input_format", None)
         files, sentences = _sentences(text, kind)
         runtime = runtime_of(options)
-        chosen = _default_model(preset, runtime) if model is None else model_of(model)
+        chosen = chosen_model(model, preset)
         return cls(chosen, chunks_of(sentences), tagging, runtime, files, kind)
 
     def sentences(self) -> Iterator[TaggedSentence]:
-        return chain.from_iterable(tag_stream(self.model, self.chunks, self.options, self.runtime, with_verbs))
+        return chain.from_iterable(tag_stream(Tagger(self.model), self.chunks, self.options, self.runtime, with_verbs))
 
     def formatted(
         self, kind: str, coarse: bool, colour: bool = False, chunks: Iterable[Chunk] | None = None
     ) -> Iterator[str]:
         finish = partial(tagged_text.format_sentences, kind, coarse or self.options.sensemap is not None, colour)
-        return tag_stream(self.model, chunks or self.chunks, self.options, self.runtime, finish)
+        return tag_stream(Tagger(self.model), chunks or self.chunks, self.options, self.runtime, finish)
 
     def write_shards(self, folder: Path, kind: str, coarse: bool, chunks_per_shard: int) -> int:
         return write_shards(

@@ -177,7 +177,7 @@ def knowledge(
     showing: Showing,
 ) -> None:
     """Disambiguate with WordNet alone. A labelled corpus is scored; an unlabelled one gets its answers printed."""
-    from verbwsd.learning.model import gloss_of
+    from verbwsd.model.glosses import gloss_of
 
     layout = answer_format(answers, "jsonl" if showing.as_json else kind)
     instances = verbwsd.read_corpus(corpus, pos=pos, **reading.keywords())
@@ -185,6 +185,6 @@ def knowledge(
     settings: dict[str, Any] = {"method": method, "selector": selector, "parser": parser, **running.keywords()}
     is_scored = sweep or showing.report or (not (answers or kind) and any(instance.senses for instance in instances))
     if answers or not is_scored:  # These come first, since stdout may be a pipe that closes.
-        write_answers(answers, layout, instances, verbwsd.disambiguate(instances, **settings), partial(gloss_of, {}))
+        write_answers(answers, layout, instances, verbwsd.disambiguate(instances, **settings), partial(gloss_of, None))
     if is_scored:
         showing.show(verbwsd.knowledge(instances, sweep=sweep, resample=resample, seed=seed, **settings))

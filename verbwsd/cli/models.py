@@ -10,12 +10,15 @@ import verbwsd
 from verbwsd.cli.app import command
 from verbwsd.cli.options import (
     AsJson,
+    By,
     CorpusName,
+    FeatureChoice,
     Glosses,
     ModelFolder,
     NoCache,
     OutputFile,
     Reading,
+    Resample,
     Running,
     Seed,
     Showing,
@@ -41,21 +44,25 @@ AnswerFormat = Annotated[
 
 @command
 def train(
-    corpora: Annotated[list[str], Argument(metavar="CORPUS", help="Files, folders or known names.")],
+    corpora: Annotated[list[str] | None, Argument(metavar="CORPUS", help="Files, folders or known names.")] = None,
     *,
     output: Annotated[Path | None, Option("--output", "-o", metavar="MODEL", help="The folder to save in.")] = None,
     update: Annotated[Path | None, Option(metavar="MODEL", help="Add to or retrain verbs of this model.")] = None,
     glosses: Glosses = None,
+    inventory: Annotated[
+        str | None, Option(metavar="NAME", help="wordnet, propbank, verbnet or labels.  [default: by the labels]")
+    ] = None,
     as_json: AsJson = False,
     reading: Reading,
     training: Training,
     running: Running,
 ) -> None:
-    """Train one model per verb, and print held-out accuracy."""
-    if not (output or update):
+    """Train on labelled text, a dictionary or both, and print held-out accuracy."""
+    if not (output or (update and update.exists())):  # A ready model cannot be changed in place.
         raise InputError("name the model's folder with -o MODEL")
+    options = keywords(reading, training, running)
     model = verbwsd.train(
-        *corpora, output=output or update, update=update, glosses=glosses, **keywords(reading, training, running)
+        *corpora or (), output=output or update, update=update, glosses=glosses, inventory=inventory, **options
     )
     Showing(as_json).show(verbwsd.inspect(model))
     log.info("Saved the model in %s", output or update)
@@ -63,10 +70,18 @@ def train(
 
 @command
 def evaluate(
-    model: ModelFolder, corpus: CorpusName, *, seed: Seed = 0, reading: Reading, running: Running, showing: Showing
+    model: ModelFolder,
+    corpus: CorpusName,
+    *,
+    by: By = None,
+    resample: Resample = "documents",
+    seed: Seed = 0,
+    reading: Reading,
+    running: Running,
+    showing: Showing,
 ) -> None:
     """Score a model on a labelled corpus."""
-    showing.show(verbwsd.evaluate(model, corpus, seed=seed, **keywords(reading, running)))
+    showing.show(verbwsd.evaluate(model, corpus, by=by, resample=resample, seed=seed, **keywords(reading, running)))
 
 
 @command
@@ -115,14 +130,13 @@ def features(
     tree: Annotated[bool, Option("--tree", help="Draw the tree, with the selected words.")] = False,
     selector: Annotated[str, Option(metavar="NAME", help="window, depend, ptree or dtree.")] = "ptree",
     no_cache: NoCache = False,
-    training: Training,
+    choice: FeatureChoice,
     showing: Showing,
 ) -> None:
     """Show the arguments and features of one sentence."""
+    groups = choice.keywords()
     showing.show(
-        verbwsd.extract_features(
-            sentence, lemma=lemma, tree=tree, selector=selector, cache=not no_cache, **training.keywords()
-        )
+        verbwsd.extract_features(sentence, lemma=lemma, tree=tree, selector=selector, cache=not no_cache, **groups)
     )
 
 

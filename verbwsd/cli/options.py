@@ -12,12 +12,12 @@ from typer import Argument, Option
 from verbwsd.errors import InputError
 
 CorpusName = Annotated[str, Argument(metavar="CORPUS", help="A file, a folder or a known name.")]
-ModelFolder = Annotated[Path, Argument(metavar="MODEL", help="A model's folder.")]
+ModelFolder = Annotated[Path, Argument(metavar="MODEL", help="A model's folder, or a ready model's name.")]
 Verbs = Annotated[str | None, Option(metavar="A,B", help="Only these lemmas.")]
 SenseMap = Annotated[Path | None, Option(metavar="FILE", help="Groups of senses, for coarse scores or output.")]
 Seed = Annotated[int, Option(min=0, help="The seed of folds and resampling.")]
-Preset = Annotated[str, Option(metavar="NAME", help="paper, default or neural.")]
-Glosses = Annotated[Path | None, Option(metavar="FILE", help="A table with the columns sense and gloss.")]
+Preset = Annotated[str, Option(metavar="NAME", help="paper, linguistic, default or neural.")]
+Glosses = Annotated[Path | None, Option(metavar="FILE", help="A dictionary: headword, sense id, definition, examples.")]
 NoCache = Annotated[bool, Option("--no-cache", help="Ignore cached analyses.")]
 OutputFile = Annotated[Path | None, Option("--output", "-o", metavar="FILE", help="Write here, not to stdout.")]
 By = Annotated[str | None, Option(metavar="COLUMN", help="Also score by this column, or by verb, sense or document.")]
@@ -37,7 +37,7 @@ class Reading:
     no_marks: Annotated[bool, Option("--no-marks", help="Drop the corpus's phrasal marks.")] = False
 
     def keywords(self) -> dict[str, Any]:
-        pairs = [each.partition("=") for each in self.column or ()]
+        pairs = [column.partition("=") for column in self.column or ()]
         if not all(sign for _, sign, _ in pairs):
             raise InputError("--column takes ROLE=NAME, as in --column text=Beleg")
         columns = {role.strip().lower(): name for role, _, name in pairs}
@@ -46,19 +46,23 @@ class Reading:
 
 
 @dataclass
-class Training:
+class FeatureChoice:
     preset: Preset = "default"
     add: Annotated[list[str] | None, Option("--with", metavar="GROUP", help="Add a feature family or group.")] = None
     without: Annotated[list[str] | None, Option(metavar="GROUP", help="Leave one out.")] = None
     parser: Annotated[str | None, Option(metavar="NAME", help="sm, md, lg, a spaCy pipeline, or benepar[:MODEL].")] = (
         None
     )
-    encoder: Annotated[str | None, Option(metavar="NAME", help="The encoder's hub id or folder.")] = None
-    dropout: Annotated[float, Option(help="Also train on this share of instances without their parse.")] = 0.0
-    seed: Seed = 0
 
     def keywords(self) -> dict[str, Any]:
         return {**vars(self), "add": self.add or (), "without": self.without or ()}
+
+
+@dataclass
+class Training(FeatureChoice):
+    encoder: Annotated[str | None, Option(metavar="NAME", help="A frozen encoder's hub id or folder.")] = None
+    dropout: Annotated[float, Option(help="Also train on this share of instances without their parse.")] = 0.0
+    seed: Seed = 0
 
 
 @dataclass
@@ -72,7 +76,7 @@ class Running:
 
 
 def keywords(*sets: Reading | Training | Running) -> dict[str, Any]:
-    return {name: value for each in sets for name, value in each.keywords().items()}
+    return {name: value for options in sets for name, value in options.keywords().items()}
 
 
 @dataclass

@@ -10,7 +10,7 @@ from verbwsd.evaluation.experiment import Experiment
 from verbwsd.evaluation.mistakes import Gloss, confusions
 from verbwsd.evaluation.scoring import Marks
 from verbwsd.features.registry import expand, families_of
-from verbwsd.learning.settings import Settings
+from verbwsd.model.settings import Settings
 from verbwsd.progress import track
 from verbwsd.syntax.selectors import SELECTORS
 

@@ -9,7 +9,7 @@ from verbwsd.evaluation.provenance import settings_record
 from verbwsd.evaluation.scorecard import Scorecard
 from verbwsd.evaluation.subsets import check_unit, column_of
 from verbwsd.instances import Corpus
-from verbwsd.learning.model import Model
+from verbwsd.model.model import Model
 from verbwsd.parallel import Runtime
 
 CURVE_SHARES = (0.1, 0.25, 0.5, 0.75, 1.0)
@@ -21,10 +21,11 @@ def evaluate_model(
     check_unit(resample)
     if by is not None:
         column_of(corpus, by)  # A wrong name is refused before any parsing.
+    corpus = corpus.holding(model.respelled(corpus))
     table = model.extract(corpus, runtime)
     card = Scorecard(corpus, corpus.sensemap, resample, seed)
     predictions = model.answer_instances(corpus, table)
-    baseline = card.mark_senses(model.usual_sense(instance.lemma) for instance in corpus)
+    baseline = card.mark_senses(model.usual_sense(instance.lemma, instance.entry) for instance in corpus)
     taught = [was_taught(model, instance) for instance in corpus]
     return {
         "kind": "evaluate",

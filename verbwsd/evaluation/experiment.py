@@ -20,11 +20,11 @@ from verbwsd.features.group import Group
 from verbwsd.features.registry import GROUPS
 from verbwsd.features.table import FeatureTable
 from verbwsd.instances import Corpus, Instance, Prediction
-from verbwsd.learning.folds import assign_folds
-from verbwsd.learning.model import Model
-from verbwsd.learning.pipeline import versions
-from verbwsd.learning.settings import Settings
-from verbwsd.learning.training import fit
+from verbwsd.model.folds import assign_folds
+from verbwsd.model.model import Model
+from verbwsd.model.pipeline import versions
+from verbwsd.model.settings import Settings
+from verbwsd.model.training import fit
 from verbwsd.overlap import CERTAIN
 from verbwsd.parallel import Runtime
 from verbwsd.parsing.parser import Parser
@@ -139,7 +139,7 @@ class Experiment:
                 predictions = model.answer_instances(instances, table if len(rows) == len(table) else table.take(rows))
                 answers.update(zip(((seed, row) for row in rows.tolist()), predictions, strict=True))
             for row, instance in zip(rows, instances, strict=True) if is_own else ():
-                self._usual[seed][row] = model.usual_sense(instance.lemma)
+                self._usual[seed][row] = model.usual_sense(instance.lemma, instance.entry)
                 self.was_taught[row] |= seed == self.seeds[0] and was_taught(model, instance)
         return [[[answers[seed, row] for row in range(len(self.test))] for seed in self.seeds] for answers in found]
 
@@ -186,7 +186,7 @@ class Experiment:
                 "folds": len(self.splits) // len(self.seeds) if self.is_cross_validated else None,
                 "seeds": self.seeds,
                 "settings": settings_record(self.settings),
-                "versions": versions(self.settings),
+                "versions": versions(self.settings.extractor().prepare()),
             },
         }
 
@@ -197,5 +197,5 @@ def count_overlap(fingerprints: Array, trained_on: Array) -> int:
 
 def was_taught(model: Model, instance: Instance) -> bool:
     """Whether the model's training data showed one of the instance's gold senses."""
-    verb = model.verbs.get(model.verb_of(instance.lemma))
-    return verb is not None and not set(instance.senses).isdisjoint(verb.inventory.senses)
+    verb = model.verbs.get(model.inventory.verb_of(instance.lemma))
+    return verb is not None and not set(instance.senses).isdisjoint(verb.counts)

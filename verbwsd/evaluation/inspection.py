@@ -1,7 +1,8 @@
 """Summaries of a corpus and of a model."""
 
 from collections import Counter, defaultdict
-from collections.abc import Sequence
+from collections.abc import Mapping, Sequence
+from statistics import fmean
 
 from verbwsd.evaluation import Json
 from verbwsd.evaluation.mistakes import marked_sentence_of
@@ -10,8 +11,9 @@ from verbwsd.evaluation.statistics import sense_perplexity
 from verbwsd.evaluation.subsets import rows_by_verb
 from verbwsd.features.target import sites_of
 from verbwsd.instances import Corpus, Instance
-from verbwsd.learning.model import Model
+from verbwsd.model.model import Model
 from verbwsd.overlap import CERTAIN, fingerprints
+from verbwsd.sense_model.described import learned_part
 
 FEW_EXAMPLES = 3
 
@@ -64,45 +66,45 @@ def _conflict(labels: Sequence[Sequence[str]]) -> bool:
 
 def inspect_model(model: Model) -> Json:
     """Also what `train` prints: each verb's held-out accuracy, and its senses with very few examples."""
-
-    def estimate(tally: Counter[str]) -> Json:
-        accuracy, baseline = (
-            tally[name] / tally["held_out"] if tally["held_out"] else None for name in ("correct", "baseline")
-        )
-        return {
-            "instances": tally["instances"],
-            "held_out": tally["held_out"],
-            "accuracy": accuracy,
-            "baseline": baseline,
-        }
-
     verbs = []
-    total: Counter[str] = Counter()
     for name, verb in model.verbs.items():
-        tally = Counter(verb.report)
-        counts = dict(zip(verb.inventory.senses, verb.inventory.counts, strict=True))
-        rare = [sense for sense, count in counts.items() if count < FEW_EXAMPLES]
-        verbs.append({"verb": name, **estimate(tally), "senses": counts, "rare_senses": rare})
-        # A large verb is estimated on a part of its instances, but counts in full.
-        total.update(
-            {
-                key: count * tally["instances"] / tally["held_out"]
-                for key, count in tally.items()
-                if key != "instances" and tally["held_out"]
-            }
-        )
-        total["instances"] += tally["instances"]
+        rare = [label for label, count in verb.counts.items() if count < FEW_EXAMPLES]
+        verbs.append({"verb": name, **_estimate([verb.report]), "senses": dict(verb.counts), "rare_senses": rare})
+    entries = list(model.inventory.entries())
+    published = learned_part(model.listed)
     return {
         "kind": "model",
-        **estimate(total),
-        "held_out": sum(summary["held_out"] for summary in verbs),
+        "name": model.about.get("name"),
+        **_estimate([verb.report for verb in model.verbs.values()]),
         "verbs": verbs,
-        "labels": "WordNet sense keys" if model.wordnet_labels else "opaque",
+        "labels": "WordNet sense keys" if published and published.kind == "wordnet" else "opaque",
+        "inventory": {
+            "kind": (published or model.listed).kind,
+            "entries": len(entries),
+            "senses": sum(len(model.inventory.senses(entry)) for entry in entries),
+        },
         "regularisation": model.regularisation,
-        "background_overlap": round(total["overlap"]),
+        "weights": dict(model.stacker.weights),
+        "background_overlap": sum(verb.report.get("set_aside", 0) for verb in model.verbs.values()),
         "provenance": {
             "data": {"train": model.about["corpora"]},
             "settings": settings_record(model.settings),
             "versions": model.about["versions"],
         },
+    }
+
+
+def _estimate(reports: Sequence[Mapping[str, int]]) -> Json:
+    """A large verb is estimated on a part of its instances, but counts in full."""
+    estimated = [Counter(report) for report in reports if report.get("held_out")]
+    weights = [tally["instances"] - tally["set_aside"] for tally in estimated]
+
+    def share(name: str) -> float | None:
+        return fmean([tally[name] / tally["held_out"] for tally in estimated], weights) if estimated else None
+
+    return {
+        "instances": sum(report.get("instances", 0) for report in reports),
+        "held_out": sum(tally["held_out"] for tally in estimated),
+        "accuracy": share("correct"),
+        "baseline": share("baseline"),
     }

@@ -3,7 +3,7 @@
 from dataclasses import asdict
 
 from verbwsd.evaluation import Json
-from verbwsd.learning.settings import Settings
+from verbwsd.model.settings import Settings
 
 
 def settings_record(settings: Settings) -> Json:

@@ -14,7 +14,7 @@ from verbwsd.evaluation.mistakes import Gloss, confusions
 from verbwsd.evaluation.scoring import Marks
 from verbwsd.features.registry import expand
 from verbwsd.features.table import FeatureTable
-from verbwsd.learning.training import without_parse
+from verbwsd.model.scorers.classifiers import without_parse
 from verbwsd.progress import track
 
 PARTS = ("difficulty", "features", "degradation", "transfer")

@@ -12,7 +12,7 @@ from verbwsd.instances import Corpus, Prediction
 from verbwsd.inventories.wordnet_labels import wordnet_key
 from verbwsd.knowledge_based.disambiguation import answer, first_senses
 from verbwsd.knowledge_based.selection import Selector, select
-from verbwsd.learning.model import gloss_of
+from verbwsd.model.glosses import gloss_of
 from verbwsd.parallel import Runtime
 from verbwsd.parsing.parser import Parser
 from verbwsd.syntax.selectors import SELECTORS
@@ -55,7 +55,7 @@ def with_wordnet_keys(corpus: Corpus) -> Corpus:
 def knowledge_scores(card: Scorecard, predictions: Sequence[Prediction]) -> Json:
     """The baseline here is WordNet's first sense."""
     baseline = card.mark_senses(first_senses(card.instances))
-    return {"kind": "knowledge", **assess(card, [predictions], baseline, partial(gloss_of, {}))}
+    return {"kind": "knowledge", **assess(card, [predictions], baseline, partial(gloss_of, None))}
 
 
 def sweep(card: Scorecard, parser: Parser, runtime: Runtime) -> Json:

@@ -1,6 +1,6 @@
 """Collocation features: the words and tags around the verb, and their short sequences."""
 
-from verbwsd.features.group import Features, Group
+from verbwsd.features.group import Features, Group, Need
 from verbwsd.features.target import Target
 
 
@@ -28,7 +28,7 @@ def sequences(target: Target) -> Features:
 
 
 GROUPS = [
-    Group("words", "collocation", words, 0.35, parsed=False),
-    Group("tags", "collocation", tags, 0.2, parsed=False),
-    Group("sequences", "collocation", sequences, 0.2, parsed=False),
+    Group("words", "collocation", words, 0.35, needs=Need.TOKENS),
+    Group("tags", "collocation", tags, 0.2, needs=Need.TOKENS),
+    Group("sequences", "collocation", sequences, 0.2, needs=Need.TOKENS),
 ]

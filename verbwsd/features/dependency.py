@@ -30,7 +30,7 @@ def arcs(target: Target) -> Features:
         if relations[token] != "punct":
             features.append(f"{relations[token]}={lemmas[token]}")
         if relations[token] in ("dobj", "attr", "acomp"):
-            features += [f"obj:{relations[each]}={lemmas[each]}" for each in analysis.dependents[token]]
+            features += [f"obj:{relations[child]}={lemmas[child]}" for child in analysis.dependents[token]]
     return features
 
 

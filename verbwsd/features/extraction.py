@@ -1,19 +1,25 @@
-"""Instances to a feature table, in parallel."""
+"""Instances to a feature table: run the steps that the groups need, and no others, in parallel."""
 
+from bisect import bisect_right
 from collections import defaultdict
 from collections.abc import Sequence
-from dataclasses import dataclass
-from functools import partial
+from dataclasses import dataclass, replace
+from functools import partial, reduce
+from operator import or_
 
 import numpy as np
 
-from verbwsd.encoders import pretrained as encoder
-from verbwsd.features.encoder import encoder_vectors
-from verbwsd.features.group import Group
-from verbwsd.features.table import FeatureTable, stack, tabulate
+from verbwsd.encoders import pretrained
+from verbwsd.encoders.base import Place
+from verbwsd.encoders.networks import load_network
+from verbwsd.encoders.words import split_words
+from verbwsd.features.contextual import STUDENT, TEACHER, encoder_vectors
+from verbwsd.features.group import SPACY, Group, Need
+from verbwsd.features.table import FeatureTable, Wording, stack
 from verbwsd.features.target import Site, Target, sites_of, targets_at
 from verbwsd.instances import Instance
 from verbwsd.lexicon import wordnet
+from verbwsd.overlap import FINGERPRINTS, fingerprints
 from verbwsd.parallel import Runtime, batches, without_collector
 from verbwsd.parsing.analysis import Analysis
 from verbwsd.parsing.parser import Parser
@@ -29,68 +35,140 @@ class Extractor:
 
     groups: tuple[Group, ...]
     parser: Parser
-    encoder: str = encoder.DEFAULT
+    encoder: str = TEACHER
+    network: str = STUDENT
     role: str | None = None
 
-    def prepare(self) -> None:
-        """Fetch and compile resources here, where a progress bar shows and an error is the user's to read."""
-        if any(group.name == "encoder" for group in self.groups):
-            encoder.identity(self.encoder)
-        self.parser.prepare()
-        wordnet.version()
+    @property
+    def needs(self) -> Need:
+        return reduce(or_, (group.needs for group in self.groups if group.family != "switches"), Need.NOTHING)
+
+    @property
+    def networks(self) -> list[str]:
+        """The sense networks that run."""
+        small = [self.network] if Need.NETWORK in self.needs else []
+        return list(dict.fromkeys(small + [TEACHER] * (Need.ENCODER in self.needs and self.encoder == TEACHER)))
+
+    def prepare(self) -> dict[str, str]:
+        """Fetch and compile resources here, where a progress bar shows and an error is the user's to read.
+
+        Returns:
+            The record of what makes the features: each step, with what identifies its installed version.
+        """
+        makers: dict[str, str] = {}
+        for name in self.networks:
+            network = load_network(name)
+            makers |= {f"weights of {name}": network.weights, f"network {name}": network.identity}
+        if Need.ENCODER in self.needs and self.encoder != TEACHER:
+            makers["encoder"] = pretrained.identity(self.encoder)
+        if self.needs & SPACY:
+            makers |= {"pipeline": self.parser.prepare(), "wordnet": wordnet.version()}
+        return makers
+
+    def saw(self, marks: Array) -> Array:
+        """For each target's fingerprints in `marks`, whether a network that runs was trained on its label."""
+        seen = [load_network(name).saw(marks) for name in self.networks]
+        return np.asarray(np.any([np.zeros(len(marks), bool), *seen], axis=0))
 
     def targets(self, sites: Sequence[Site], parsed: dict[str, Analysis] | None = None) -> list[Target]:
         return targets_at(sites, self.parser, {group.name for group in self.groups}, parsed)
 
-    def add_encoder(self, table: FeatureTable, sites: Sequence[Site]) -> FeatureTable:
-        for group in self.groups:
-            if group.name == "encoder":
-                table.dense[group.name] = group.weight * encoder_vectors(
-                    self.encoder, sites, use_cache=self.parser.cache
-                )
-        return table
+    def table_at(
+        self, sites: Sequence[Site], table: FeatureTable | None = None, parsed: dict[str, Analysis] | None = None
+    ) -> tuple[FeatureTable, list[Target]]:
+        """The features at `sites`, in this process, and their targets if there was a parse.
 
-    def table_of(self, targets: Sequence[Target]) -> FeatureTable:
-        return self.add_encoder(tabulate(targets, self.groups, self.role), [target.site for target in targets])
+        `table` and `parsed` hold what is known already: a pass that found the verbs, and analyses.
+        """
+        table = table or start_table(sites, bool(self.networks))
+        targets = self.targets(sites, parsed) if self.needs & SPACY else []
+        if targets:
+            table.fill(targets, self.groups, self.role)
+        self.add_vectors(table, sites)
+        return table, targets
+
+    def add_vectors(self, table: FeatureTable, sites: Sequence[Site]) -> None:
+        """Run the networks and the encoder whose vectors `table` lacks."""
+        for name in self.networks:
+            if name not in table.vectors:
+                table.vectors[name] = _network_vectors(name, sites, self.parser.cache)
+        for group in self.groups:
+            if group.dense and not group.extract and group.name not in table.dense:
+                source = self.network if group.needs is Need.NETWORK else self.encoder
+                frozen = source not in table.vectors
+                vectors = (
+                    encoder_vectors(source, sites, use_cache=self.parser.cache) if frozen else table.vectors[source]
+                )
+                table.dense[group.name] = group.weight * vectors
 
     def extract(self, instances: Sequence[Instance], runtime: Runtime) -> FeatureTable:
         return extract_together([self], instances, runtime)[0]
 
 
+def start_table(sites: Sequence[Site], with_words: bool) -> FeatureTable:
+    """A table of `sites` that has no features yet."""
+    marks = np.array([fingerprints(site.sentence, site.offset) for site in sites], np.uint64).reshape(-1, FINGERPRINTS)
+    wordings = [Wording()] * len(sites)
+    if with_words:
+        split = {sentence: split_words(sentence) for sentence in {site.sentence for site in sites}}
+        wordings = [_wording(*split[site.sentence], site.offset) for site in sites]
+    return FeatureTable(marks, wordings, [{}] * len(sites))
+
+
+def _wording(words: list[str], spans: list[tuple[int, int]], offset: int) -> Wording:
+    return Wording(words, min(bisect_right(spans, offset, key=lambda span: span[1]), len(words) - 1))
+
+
+def _network_vectors(name: str, sites: Sequence[Site], cache: bool) -> Array:
+    places = [Place(site.sentence, site.offset, site.before, site.after) for site in sites]
+    return load_network(name).vectors(places, cache=cache).astype(np.float16)
+
+
 def extract_together(
     extractors: Sequence[Extractor], instances: Sequence[Instance], runtime: Runtime
 ) -> list[FeatureTable]:
-    """A table for each extractor, from one pass over the text."""
+    """A table of `instances` for each of `extractors`, from one pass over the text."""
     for extractor in extractors:
         extractor.prepare()
-    chunks = runtime.map(partial(_extract_chunk, extractors), list(batches(instances, _CHUNK)), "Parsing")
+    if not instances:
+        return [start_table([], False) for _ in extractors]
+    chunks = runtime.map(partial(_extract_chunk, extractors), list(batches(instances, _CHUNK)), "Reading")
     tables = list(map(stack, zip(*chunks, strict=True)))
-    if extractors[0].parser.gives_trees and (unparsed := int(tables[0].measures["projected"].sum())):
+    if extractors[0].parser.gives_trees and (unparsed := int(np.sum(tables[0].measures.get("projected", 0)))):
         log.warning("benepar could not parse the sentences of %d instances; they got projected trees", unparsed)
-    encoded: dict[str, Array] = {}  # No switch changes the encoder's vectors.
+    # A large encoder runs here, so that there is one copy of it however many workers there are.
+    sites = sites_of(instances)
+    vectors: dict[str, Array] = {}
+    encoded: dict[tuple[str, str], Array] = {}
     for extractor, table in zip(extractors, tables, strict=True):
-        if any(group.name == "encoder" for group in extractor.groups):
-            if extractor.encoder not in encoded:
-                encoded[extractor.encoder] = extractor.add_encoder(table, sites_of(instances)).dense["encoder"]
-            table.dense["encoder"] = encoded[extractor.encoder]
+        table.vectors = vectors = table.vectors | vectors
+        sources = {"network": extractor.network, "encoder": extractor.encoder}
+        table.dense |= {name: block for (name, source), block in encoded.items() if sources[name] == source}
+        extractor.add_vectors(table, sites)
+        encoded |= {(name, source): table.dense[name] for name, source in sources.items() if name in table.dense}
     return tables
 
 
 @without_collector()
 def _extract_chunk(extractors: Sequence[Extractor], instances: Sequence[Instance]) -> list[FeatureTable]:
     sites = sites_of(instances)
+    blank = start_table(sites, any(extractor.networks for extractor in extractors))
+    if any(STUDENT in extractor.networks for extractor in extractors):
+        blank.vectors[STUDENT] = _network_vectors(STUDENT, sites, extractors[0].parser.cache)
     parses: dict[Parser, dict[str, Analysis]] = defaultdict(dict)
     tables: list[FeatureTable] = []
     firsts: dict[Parser, FeatureTable] = {}
     for extractor in extractors:
-        targets = extractor.targets(sites, parses[extractor.parser])
-        tables.append(table := tabulate(targets, extractor.groups, extractor.role, firsts.get(extractor.parser)))
-        firsts.setdefault(extractor.parser, table)
-        table.measures = {
-            "length": np.array([len(target.analysis.words) for target in targets]),
-            "subject-distance": np.array(list(map(_subject_distance, targets))),
-            "projected": np.array([target.analysis.brackets is None for target in targets]),
-        }
+        tables.append(table := replace(blank, sparse={}, dense={}, measures={}))
+        if extractor.needs & SPACY:
+            targets = extractor.targets(sites, parses[extractor.parser])
+            table.fill(targets, extractor.groups, extractor.role, firsts.get(extractor.parser))
+            firsts.setdefault(extractor.parser, table)
+            table.measures = {
+                "length": np.array([len(target.analysis.words) for target in targets]),
+                "subject-distance": np.array(list(map(_subject_distance, targets))),
+                "projected": np.array([target.analysis.brackets is None for target in targets]),
+            }
     return tables
 
 

@@ -3,7 +3,7 @@
 from collections.abc import Iterator
 from functools import lru_cache
 
-from verbwsd.features.group import Features, Group
+from verbwsd.features.group import Features, Group, Need
 from verbwsd.features.target import Target
 from verbwsd.lexicon import nouns
 from verbwsd.lexicon.wordnet import WORDS_REMEMBERED
@@ -26,8 +26,9 @@ def referents(target: Target) -> Iterator[tuple[str, str | None, str | None]]:
         if entity and "entity-nouns" in target.switches:
             yield role, entity, ENTITY_NOUNS[entity]
         else:
-            is_noun = tag.startswith("NN") and not (entity and tag.startswith("NNP"))
-            yield role, entity, analysis.lemmas[token] if is_noun else None
+            # "Mr. Wolf" is no animal. Only the entity recogniser can tell that a capitalised noun is not a name.
+            is_name = tag.startswith("NNP") and (entity or not analysis.entities)
+            yield role, entity, analysis.lemmas[token] if tag.startswith("NN") and not is_name else None
 
 
 def entities(target: Target) -> Features:
@@ -58,7 +59,7 @@ def noun_classes(target: Target) -> Features:
 
 
 GROUPS = [
-    Group("entities", "semantic", entities, 0.25, entities=True),
+    Group("entities", "semantic", entities, 0.25, needs=Need.PARSE | Need.ENTITIES),
     Group("hypernyms", "semantic", hypernyms, 1.15, unit_length=True),
     Group("noun-classes", "semantic", noun_classes, 0.4),
     Group("entity-nouns", "switches"),

@@ -36,12 +36,13 @@ def site_in(sentences: Sequence[str], at: int, offset: int, lemma: str, pos: str
 
 
 def sites_of(instances: Sequence[Instance]) -> list[Site]:
-    spans = {text: split(text) for text in {each.text for each in instances}}
+    spans = {text: split(text) for text in {instance.text for instance in instances}}
     sentences = {text: [text[start:end] for start, end in found] for text, found in spans.items()}
     sites = []
-    for each in instances:
-        at, start = next((at, start) for at, (start, end) in enumerate(spans[each.text]) if end > each.start)
-        sites.append(site_in(sentences[each.text], at, max(0, each.start - start), each.lemma, each.pos))
+    for instance in instances:
+        text, offset = instance.text, instance.start
+        at, start = next((at, start) for at, (start, end) in enumerate(spans[text]) if end > offset)
+        sites.append(site_in(sentences[text], at, max(0, offset - start), instance.lemma, instance.pos))
     return sites
 
 
@@ -90,14 +91,14 @@ class Target:
         return found + [Argument("pobj", noun, word) for word, noun in self.prepositions if noun is not None]
 
     def argument(self, role: str) -> int | None:
-        return next((each.token for each in self.arguments if each.role == role), None)
+        return next((argument.token for argument in self.arguments if argument.role == role), None)
 
     @cached_property
     def pronouns(self) -> list[int]:
         """The arguments that go to the pronoun resolver."""
         if "pronouns" not in self.switches:
             return []
-        return [each.token for each in self.arguments if self.analysis.lowered[each.token] in RESOLVED]
+        return [token for _, token, _ in self.arguments if self.analysis.lowered[token] in RESOLVED]
 
     @cached_property
     def antecedents(self) -> dict[int, Mention]:
@@ -120,29 +121,14 @@ class Target:
 def targets_at(
     sites: Sequence[Site], parser: Parser, switches: Collection[str] = (), parsed: dict[str, Analysis] | None = None
 ) -> list[Target]:
-    """Parse the targets' sentences, and run the entity recogniser on those where a rule or feature reads it.
+    """Parse the sentences of `sites`, and give a target for each, under the rules that `switches` name.
 
     `parsed` holds the analyses at hand, and receives the new ones.
     """
     parsed = {} if parsed is None else parsed
     parsed |= parser.analyse(site.sentence for site in sites if site.sentence not in parsed)
     targets = [Target(site, parsed[site.sentence], switches) for site in sites]
-    unsettled = list(range(len(sites)))
-    while unsettled:
-        _parse_earlier([targets[at] for at in unsettled], parser, parsed)
-        if not parser.entities:
-            break
-        for at in unsettled:
-            for analysis, token in map(targets[at].referent, targets[at].arguments):
-                analysis.entity(token)
-        wanting = {sentence: each for sentence, each in parsed.items() if each.asked and each.entities is None}
-        parser.add_entities(wanting)
-        # The answers may change an argument or an antecedent, which may ask in turn.
-        unsettled = [
-            at for at, site in enumerate(sites) if not wanting.keys().isdisjoint([site.sentence, *site.before])
-        ]
-        for at in unsettled:
-            targets[at] = Target(sites[at], parsed[sites[at].sentence], switches)
+    _parse_earlier(targets, parser, parsed)
     return targets
 
 
@@ -151,11 +137,12 @@ def _parse_earlier(targets: list[Target], parser: Parser, parsed: dict[str, Anal
     open_cases = targets
     for depth in range(1, CONTEXT_SENTENCES + 1):
         open_cases = [
-            each for each in open_cases if len(each.site.before) >= depth and len(each.antecedents) < len(each.pronouns)
+            target
+            for target in open_cases
+            if len(target.site.before) >= depth and len(target.antecedents) < len(target.pronouns)
         ]
-        parsed |= parser.analyse(
-            each.site.before[-depth] for each in open_cases if each.site.before[-depth] not in parsed
-        )
-        for each in open_cases:
-            each.earlier = [*each.earlier, parsed[each.site.before[-depth]]]
-            del each.antecedents
+        earlier = [target.site.before[-depth] for target in open_cases]
+        parsed |= parser.analyse(sentence for sentence in earlier if sentence not in parsed)
+        for target, sentence in zip(open_cases, earlier, strict=True):
+            target.earlier = [*target.earlier, parsed[sentence]]
+            del target.antecedents

@@ -3,7 +3,7 @@
 import re
 from functools import lru_cache
 
-from verbwsd.features.group import Features, Group
+from verbwsd.features.group import Features, Group, Need
 from verbwsd.features.target import Target
 from verbwsd.lexicon.morphology import likeliest_entry
 from verbwsd.lexicon.stopwords import STOP_WORDS
@@ -32,4 +32,4 @@ def keywords(target: Target) -> Features:
     return words
 
 
-GROUPS = [Group("keywords", "topical", keywords, 1.3, unit_length=True, parsed=False)]
+GROUPS = [Group("keywords", "topical", keywords, 1.3, unit_length=True, needs=Need.TOKENS)]

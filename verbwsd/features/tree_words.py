@@ -2,7 +2,7 @@
 
 from functools import partial
 
-from verbwsd.features.group import Features, Group
+from verbwsd.features.group import Features, Group, Need
 from verbwsd.features.target import Target
 from verbwsd.syntax.selectors import SELECTORS
 
@@ -17,6 +17,6 @@ def selected_words(selector: str, target: Target) -> Features:
 GROUPS = [
     Group("ptree", "tree-words", partial(selected_words, "ptree"), 0.4),
     Group("dtree", "tree-words", partial(selected_words, "dtree"), 0.3),
-    Group("window", "plain-words", partial(selected_words, "window"), 0.25, parsed=False),
+    Group("window", "plain-words", partial(selected_words, "window"), 0.25, needs=Need.TOKENS),
     Group("depend", "plain-words", partial(selected_words, "depend"), 0.3),
 ]

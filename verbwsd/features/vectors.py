@@ -5,7 +5,7 @@ from functools import lru_cache
 import numpy as np
 
 from verbwsd.features.collocation import around
-from verbwsd.features.group import Group
+from verbwsd.features.group import Group, Need
 from verbwsd.features.target import Target
 from verbwsd.features.topical import topic_words
 from verbwsd.lexicon.vectors import matrix, row_of
@@ -60,6 +60,6 @@ GROUPS = [
     Group("object-vector", "vectors", object_vector, 0.9, dense=True, role="obj"),
     Group("oblique-vector", "vectors", oblique_vector, 0.45, dense=True, role="pobj"),
     Group("tree-vector", "vectors", tree_vector, 0.85, dense=True),
-    Group("following-vector", "vectors", following_vector, 0.75, dense=True, parsed=False),
-    Group("topic-vector", "vectors", topic_vector, 2.2, dense=True, parsed=False),
+    Group("following-vector", "vectors", following_vector, 0.75, dense=True, needs=Need.TOKENS),
+    Group("topic-vector", "vectors", topic_vector, 2.2, dense=True, needs=Need.TOKENS),
 ]

@@ -1,7 +1,7 @@
 """One parsed sentence, as plain data."""
 
 from bisect import bisect_right
-from dataclasses import dataclass, field, replace
+from dataclasses import dataclass, replace
 from functools import cached_property
 from itertools import accumulate
 
@@ -10,7 +10,7 @@ from verbwsd.lexicon.nouns import is_measure
 from verbwsd.parsing.projection import project
 from verbwsd.parsing.tree import Bracket, Node, from_brackets
 
-VERSION = 2  # Raise it when the same parser would give another analysis of the same text.
+VERSION = 3  # Raise it when the same parser would give another analysis of the same text.
 _STRAIGHT = str.maketrans("‘’“”", "''\"\"")
 
 
@@ -22,18 +22,16 @@ class Analysis:
     tags: list[str]
     heads: list[int]  # a root is its own head
     relations: list[str]
-    entities: list[str] | None = None  # spaCy's label, or ""; None until the recogniser has run
+    entities: list[str] | None = None  # spaCy's label, or ""; None where the recogniser has not run
     brackets: list[Bracket] | None = None  # a constituency parser's tree; None: project one
-    asked: set[int] = field(default_factory=set)  # tokens whose entity was wanted before it had run
+
+    def may_be_entity(self, token: int) -> bool:
+        """Only names, numbers and measures are entities."""
+        tag = self.tags[token]
+        return tag in ("NNP", "NNPS", "CD") or (tag.startswith("NN") and is_measure(self.lemmas[token]))
 
     def entity(self, token: int) -> str:
-        """Only names, numbers and measures are entities. The recogniser is slow, so it runs where one is asked for."""
-        tag = self.tags[token]
-        if not (tag in ("NNP", "NNPS", "CD") or (tag.startswith("NN") and is_measure(self.lemmas[token]))):
-            return ""
-        if self.entities is None:
-            self.asked.add(token)
-        return self.entities[token] if self.entities else ""
+        return self.entities[token] if self.entities and self.may_be_entity(token) else ""
 
     @cached_property
     def lowered(self) -> list[str]:
@@ -63,7 +61,7 @@ class Analysis:
 
     @cached_property
     def _ends(self) -> list[int]:
-        return list(accumulate(map(len, self.words)))
+        return list(accumulate(len("".join(word.split())) for word in self.words))  # A merged token holds spaces.
 
     def token_after(self, before: str) -> int:
         """The token that comes next after `before`, the start of this sentence's text."""

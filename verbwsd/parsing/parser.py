@@ -1,7 +1,7 @@
 """The parser that a model names, behind the cache."""
 
 import json
-from collections.abc import Callable, Iterable, Mapping
+from collections.abc import Callable, Iterable
 from dataclasses import dataclass
 from functools import cache, partial
 from importlib.metadata import version
@@ -55,15 +55,15 @@ class Parser:
         return spacy_models.pipeline_version(_locate(self.name)[0])
 
     def analyse(self, sentences: Iterable[str]) -> dict[str, Analysis]:
-        """Tags, dependencies and perhaps trees, but no entities yet."""
-        return {
-            sentence: Analysis(*fields) for sentence, fields in self._once_each("parse", sentences, self._parse).items()
-        }
-
-    def add_entities(self, analyses: Mapping[str, Analysis]) -> None:
-        find = partial(spacy_parser.find_entities, _locate(self.name)[0], tokenised=self.tokenised)
-        for sentence, labels in self._once_each("entities", analyses, find).items():
-            analyses[sentence].entities = labels
+        """Each distinct sentence's tags and dependencies, and its tree and entities if this parser gives them."""
+        parses = self._once_each("parse", sentences, self._parse)
+        analyses = {sentence: Analysis(*fields) for sentence, fields in parses.items()}
+        if self.entities:  # The recogniser is slow, so it skips sentences in which it could find nothing.
+            named = [text for text, found in analyses.items() if any(map(found.may_be_entity, range(len(found.tags))))]
+            find = partial(spacy_parser.find_entities, _locate(self.name)[0], tokenised=self.tokenised)
+            for sentence, labels in self._once_each("entities", named, find).items():
+                analyses[sentence].entities = labels
+        return analyses
 
     def _once_each(self, step: str, sentences: Iterable[str], run: Callable[[list[str]], list[Any]]) -> dict[str, Any]:
         """Run a step on each distinct sentence that the cache lacks."""

@@ -1,5 +1,6 @@
 """Tags, dependencies and entities from a spaCy pipeline."""
 
+import threading
 from collections.abc import Iterator, Sequence
 from contextlib import contextmanager, nullcontext
 from functools import cache
@@ -15,6 +16,7 @@ from verbwsd.resources.spacy_models import reading_pipeline
 _UNUSED = ["senter", "attribute_ruler", "lemmatizer"]
 _BATCH_TOKENS = 3000  # Small enough for a layer's activations to stay in the CPU's cache.
 _VOCABULARY_GROWTH = 200_000
+_in_use = threading.Lock()  # A pipeline serves one thread at a time.
 
 
 @cache
@@ -39,14 +41,15 @@ def _documents(nlp: Any, first_size: int, sentences: Sequence[str], tokenised: b
     from spacy.tokens import Doc
 
     # The vocabulary makes later text faster, so it may grow, but only so far.
-    with one_thread(), nlp.memory_zone() if len(nlp.vocab) > first_size + _VOCABULARY_GROWTH else nullcontext():
+    is_full = len(nlp.vocab) > first_size + _VOCABULARY_GROWTH
+    with _in_use, one_thread(), nlp.memory_zone() if is_full else nullcontext():
         yield [Doc(nlp.vocab, words=text.split()) if tokenised else nlp.make_doc(text) for text in sentences]
 
 
 def _run(components: list[Any], docs: list[Any]) -> None:
     for batch in batches(docs, _BATCH_TOKENS, len):
-        for each in components:
-            list(each.pipe(batch, batch_size=len(batch)) if hasattr(each, "pipe") else map(each, batch))
+        for step in components:
+            list(step.pipe(batch, batch_size=len(batch)) if hasattr(step, "pipe") else map(step, batch))
 
 
 def parse(folder: Path, sentences: Sequence[str], *, entities: bool, tokenised: bool) -> list[Analysis]:
@@ -61,7 +64,7 @@ def find_entities(folder: Path, sentences: Sequence[str], *, tokenised: bool) ->
     """Each token's entity label."""
     nlp, first_size = _pipeline(folder, True)
     needed = [
-        each for name, each in nlp.pipeline if name == "ner" or "ner" in getattr(each, "listening_components", ())
+        step for name, step in nlp.pipeline if name == "ner" or "ner" in getattr(step, "listening_components", ())
     ]
     with _documents(nlp, first_size, sentences, tokenised) as docs:
         _run(needed, docs)

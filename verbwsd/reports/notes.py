@@ -6,9 +6,9 @@ from verbwsd.evaluation import Json
 
 _SOURCES = {
     "model": "by the verb's own model",
-    "background": "by the shared sense model alone",
+    "background": "by the sense model alone",
     "knowledge": "from WordNet's knowledge",
-    "first-sense": "with WordNet's first sense",
+    "first-sense": "with the first listed sense",
     "none": "not at all",
 }
 _FEWEST_FOR_A_TEST = 6  # Flipping five signs cannot give a two-sided p under 0.05.
@@ -21,7 +21,7 @@ def sources_note(sources: Mapping[str, int], overlap: int) -> str:
 
 def overlap_note(count: int) -> str:
     return (
-        f" {count:,} instances are also in SemCor; the shared model scored them without their own answers."
+        f" {count:,} instances were set aside from every figure: the pretrained weights saw their labels."
         if count
         else ""
     )

@@ -17,6 +17,13 @@ def _largest_first(verbs: list[Json]) -> list[Json]:
 
 def model(result: Json) -> Iterator[Table]:
     verbs, settings = _largest_first(result["verbs"]), result["provenance"]["settings"]
+    listed = result["inventory"]
+    size = f"{listed['senses']:,} senses of {listed['entries']:,} entries"
+    if not verbs:
+        rows = [["inventory", f"{listed['kind']}: {size}"], ["network", settings["network"]]]
+        note = "It has no labelled lines of its own, so there is no held-out accuracy; `evaluate` scores it."
+        yield Table(f"Model {result['name'] or 'from a dictionary'}", ["item", "value"], rows, note, (0, 1))
+        return
     rare = [[verb["verb"], preview(verb["rare_senses"], 4)] for verb in verbs if verb["rare_senses"]]
     if rare:
         yield Table(f"Senses with fewer than {FEW_EXAMPLES} examples", ["verb", "senses"], rare, words=(0, 1), most=10)
@@ -31,8 +38,9 @@ def model(result: Json) -> Iterator[Table]:
         ]
         for verb in [total, *verbs]
     ]
+    fitted = f", parser {settings['parser']}, C = {result['regularisation']:g}" if result["regularisation"] else ""
     note = (
-        f"Preset {settings['preset']}, parser {settings['parser']}, C = {result['regularisation']:g}. "
+        f"Preset {settings['preset']}{fitted}; {size}. "
         f"Baseline: the most frequent sense, in the same folds.{overlap_note(result['background_overlap'])}"
     )
     yield Table(
@@ -96,15 +104,24 @@ def features(result: Json) -> Iterator[Table]:
 
 
 def explanation(result: Json) -> Iterator[Table]:
-    yield _arguments(result)
-    rows = [[sense["sense"], f"{sense['probability']:.3f}", sense["gloss"]] for sense in result["senses"]]
-    yield Table("Senses", ["sense", "probability", "gloss"], rows, f"Source: {result['source']}.", (0, 2), most=8)
+    if result["voice"]:
+        yield _arguments(result)
+    numbers = [name for name in ("probability", "prior") if any(name in sense for sense in result["senses"])]
+    rows = [[sense["sense"], *(f"{sense[name]:.3f}" for name in numbers), sense["gloss"]] for sense in result["senses"]]
+    note = f"Source: {result['source']}." + ("" if result["fit"] is None else f" Fit of the best: {result['fit']:.2f}.")
+    yield Table("Senses", ["sense", *numbers, "gloss"], rows, note, (0, len(numbers) + 1), most=8)
+    if result["resembles"]:
+        rows = [
+            [like["sense"], f"{like['similarity']:.2f}", like["kind"], like["text"]] for like in result["resembles"]
+        ]
+        yield Table("What the context resembles", ["sense", "cosine", "kind", "text"], rows, words=(0, 2, 3), most=10)
     if result["families"]:
         note = f"Log odds of {result['senses'][0]['sense']} against {result['senses'][1]['sense']}."
         pushes = sorted(result["families"].items(), key=lambda pair: -pair[1])
         yield Table("Push by family", ["family", "push"], [[name, f"{push:+.2f}"] for name, push in pushes], note)
         rows = [[push["group"], push["feature"], f"{push['push']:+.2f}"] for push in result["for"] + result["against"]]
-        yield Table("Strongest features, for and against", ["group", "feature", "push"], rows, words=(0, 1))
+        if rows:
+            yield Table("Strongest features, for and against", ["group", "feature", "push"], rows, words=(0, 1))
 
 
 def concordance(result: Json) -> Iterator[Table]:

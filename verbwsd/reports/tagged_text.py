@@ -8,8 +8,7 @@ from verbwsd.corpora import conllu
 from verbwsd.corpora.answers import escape_label
 from verbwsd.reports.html import render
 from verbwsd.reports.text_formats import printable
-from verbwsd.tagging.stream import TaggedSentence
-from verbwsd.tagging.tagger import TaggedVerb
+from verbwsd.tagging.tagged import TaggedSentence, TaggedVerb
 
 FORMATS = ("text", "jsonl", "conllu", "html")
 _UNIVERSAL_TAGS = {

@@ -53,7 +53,10 @@ class ModelSummary(Result):
     baseline: float | None
     verbs: list[VerbInModel]
     labels: str
-    regularisation: float
+    name: str | None  # of a ready model
+    inventory: dict[str, Any]
+    regularisation: float | None
+    weights: dict[str, float]  # the stacker's
     background_overlap: int
     provenance: dict[str, Any]
 
@@ -68,7 +71,7 @@ class Argument(Record):
 class _Sentence(Result):
     verb: str
     lemma: str
-    voice: str
+    voice: str | None  # None from a model that does not parse
     arguments: list[Argument]
     particles: list[str]
     complement: str | None
@@ -95,6 +98,14 @@ class RankedSense(Record):
     sense: str
     probability: float
     gloss: str
+    prior: float | None  # the sense model's, before it sees the context
+
+
+class Resemblance(Record):
+    sense: str
+    kind: str  # "definition" or "example"
+    text: str
+    similarity: float
 
 
 class Push(Record):
@@ -108,7 +119,9 @@ class Explanation(_Sentence):
 
     main_tables = ("senses",)
     source: str
+    fit: float | None
     senses: list[RankedSense]
+    resembles: list[Resemblance]
     families: dict[str, float]
     against: list[Push]
 

@@ -4,7 +4,7 @@ from collections import Counter, defaultdict
 from collections.abc import Iterable
 from typing import Any
 
-from verbwsd.tagging.stream import TaggedSentence
+from verbwsd.tagging.tagged import TaggedSentence
 
 _WIDTH = 45
 

@@ -1,128 +1,86 @@
-"""Cut a stream of sentences into chunks that workers tag on their own, in input order."""
+"""Tag a stream of chunks on workers, in input order."""
 
-from collections.abc import Callable, Iterable, Iterator, Sequence
-from dataclasses import dataclass, replace
+from collections.abc import Callable, Iterable, Iterator
+from contextlib import ExitStack
+from dataclasses import dataclass, field, replace
 from functools import lru_cache, partial
-from itertools import chain, groupby, islice, pairwise
+from itertools import chain
 from pathlib import Path
 from tempfile import TemporaryDirectory
-from typing import NamedTuple, TypeVar
+from typing import TypeVar
 
-from verbwsd.errors import ModelError
 from verbwsd.features.group import Group
 from verbwsd.features.registry import BUILT_IN, GROUPS
-from verbwsd.instances import CONTEXT_SENTENCES
-from verbwsd.learning.model import Model
-from verbwsd.learning.saving import is_saved
-from verbwsd.parallel import Runtime, batches, without_collector
-from verbwsd.parsing.analysis import Analysis
-from verbwsd.storage import home
-from verbwsd.tagging.sources import Sentence
-from verbwsd.tagging.tagger import Passage, TaggedVerb, TagOptions, tag_passages
+from verbwsd.model import saving
+from verbwsd.model.model import Model
+from verbwsd.parallel import Runtime, without_collector
+from verbwsd.storage import Bundle
+from verbwsd.tagging.chunks import Chunk
+from verbwsd.tagging.tagged import TaggedSentence, TagOptions
+from verbwsd.tagging.tagger import Tagger
 
 R = TypeVar("R")
-CHUNK_CHARACTERS = 100_000
-
-
-class Chunk(NamedTuple):
-    before: Sequence[Sentence]  # context only
-    own: Sequence[Sentence]
-    after: Sequence[Sentence]
-
-
-class TaggedSentence(NamedTuple):
-    sentence: Sentence
-    verbs: list[TaggedVerb]
-    analysis: Analysis | None = None
-
-
-def chunks_of(sentences: Iterable[Sentence]) -> Iterator[Chunk]:
-    """Each chunk carries its neighbouring sentences, so a verb's window does not depend on the cut."""
-    # No sentence weighs more than a third of a chunk, so a chunk always holds a whole window.
-    groups = batches(sentences, CHUNK_CHARACTERS, lambda each: min(len(each.text) + 20, CHUNK_CHARACTERS // 3))
-    before: Sequence[Sentence] = ()
-    for own, following in pairwise(chain(groups, [[]])):
-        yield Chunk(before, own, following[:CONTEXT_SENTENCES])
-        before = own[-CONTEXT_SENTENCES:]
-
-
-def tag_chunk(model: Model, options: TagOptions, chunk: Chunk) -> list[TaggedSentence]:
-    everything = [*chunk.before, *chunk.own, *chunk.after]
-    first, end = len(chunk.before), len(chunk.before) + len(chunk.own)
-    cuts = [at for at, each in enumerate(everything) if at == 0 or each.number == 0]
-    passages = []
-    for low, high in pairwise([*cuts, len(everything)]):
-        if low < end and high > first:
-            texts, offsets = zip(*((each.text, each.offset) for each in everything[low:high]), strict=True)
-            passages.append(
-                (everything[low].tokenised, Passage(texts, offsets, max(first, low) - low, min(end, high) - low))
-            )
-    verbs: list[list[TaggedVerb]] = []
-    analyses: list[Analysis] = []
-    for tokenised, group in groupby(passages, lambda pair: pair[0]):
-        alike = [passage for _, passage in group]
-        # Bulk text never goes through the cache.
-        parser = replace(model.settings.extractor(cache=False).parser, tokenised=tokenised)
-        own = [sentence for each in alike for sentence in each.sentences[each.first : each.end]]
-        parsed = parser.analyse(own)
-        analyses += map(parsed.__getitem__, own)
-        verbs += tag_passages(model, alike, parsed, options, tokenised=tokenised)
-    return list(map(TaggedSentence, chunk.own, verbs, analyses))
 
 
 def with_verbs(sentences: list[TaggedSentence]) -> list[TaggedSentence]:
-    """A `finish` that sends back only what has a verb, and no parses."""
-    return [TaggedSentence(each.sentence, each.verbs) for each in sentences if each.verbs]
-
-
-@dataclass(frozen=True)
-class ModelAddress:
-    """What a worker is sent in place of a model: it maps the folder's arrays itself, once."""
-
-    folder: Path
-    checksum: str | None
-    own_groups: tuple[Group, ...]
-
-    def open(self) -> Model:
-        GROUPS.update({group.name: group for group in self.own_groups})
-        return _opened(self.folder, self.checksum)
-
-
-@lru_cache(maxsize=2)
-def _opened(folder: Path, checksum: str | None) -> Model:
-    model = Model.load(folder)
-    if model.checksum != checksum:
-        raise ModelError(f"{folder}: a worker finds another model here; was it retrained during the run?")
-    return model
-
-
-@without_collector()
-def _tag_and_finish(
-    model: Model | ModelAddress, options: TagOptions, finish: Callable[[list[TaggedSentence]], R], chunk: Chunk
-) -> R:
-    return finish(tag_chunk(model if isinstance(model, Model) else model.open(), options, chunk))
+    """A `finish` that sends back only what has a verb."""
+    return [tagged for tagged in sentences if tagged.verbs]
 
 
 def tag_stream(
-    model: Model,
+    tagger: Tagger,
     chunks: Iterable[Chunk],
     options: TagOptions,
     runtime: Runtime,
     finish: Callable[[list[TaggedSentence]], R],
 ) -> Iterator[R]:
-    """`finish` runs in the worker, so that formatting is parallel too."""
+    """What `finish` makes of each chunk's tagged sentences. It runs in the worker, so formatting is parallel too."""
     remaining = iter(chunks)
-    opening = list(islice(remaining, 2))
-    model.settings.extractor().prepare()
-    if not runtime.scheduler and (len(opening) < 2 or runtime.jobs == 1):
-        yield from runtime.inline().map(
-            partial(_tag_and_finish, model, options, finish), chain(opening, remaining), "Tagging"
-        )
-        return
-    with TemporaryDirectory(dir=home(), prefix=".model-") as scratch:
-        if not is_saved(model):
-            (model := replace(model)).save(scratch)
-        assert model.folder is not None
-        own_groups = tuple(GROUPS[name] for name in model.settings.groups if name not in BUILT_IN)
-        address = ModelAddress(model.folder, model.checksum, own_groups)
-        yield from runtime.map(partial(_tag_and_finish, address, options, finish), chain(opening, remaining), "Tagging")
+    with ExitStack() as cleanup:
+        parcel = None
+        for first in remaining:
+            # Workers are worth starting only for input that is there already, and fills more than one chunk.
+            if not runtime.scheduler and (runtime.jobs == 1 or not first.after):
+                yield _tag(tagger, options, finish, first)
+                continue
+            parcel = parcel or _parcel(tagger.model, runtime, cleanup)
+            yield from runtime.map(partial(_tag, parcel, options, finish), _until_quiet(first, remaining), "Tagging")
+
+
+def _until_quiet(first: Chunk, remaining: Iterator[Chunk]) -> Iterator[Chunk]:
+    """The chunks up to one whose answers are awaited before more input will come."""
+    for chunk in chain([first], remaining):
+        yield chunk
+        if chunk.is_awaited:
+            return
+
+
+@dataclass(frozen=True)
+class _Parcel:
+    """What a worker is sent in place of a tagger. It loads the model once."""
+
+    key: str
+    folder: Path | None = None  # a copy on this machine, whose arrays the workers map
+    bundle: Bundle | None = field(default=None, compare=False, hash=False)  # the model itself, for other machines
+    own_groups: tuple[Group, ...] = field(default=(), compare=False, hash=False)
+
+
+def _parcel(model: Model, runtime: Runtime, cleanup: ExitStack) -> _Parcel:
+    own_groups = tuple(GROUPS[name] for name in model.settings.groups if name not in BUILT_IN)
+    # A copy, so that a model which is retrained meanwhile cannot change a job half-way.
+    folder = Path(cleanup.enter_context(TemporaryDirectory(prefix="verbwsd-", ignore_cleanup_errors=True)))
+    (copy := replace(model)).save(folder)
+    if runtime.scheduler:
+        return _Parcel(str(copy.checksum), None, saving.to_bundle(model), own_groups)
+    return _Parcel(str(copy.checksum), folder, None, own_groups)
+
+
+@lru_cache(maxsize=2)
+def _opened(parcel: _Parcel) -> Tagger:
+    GROUPS.update({group.name: group for group in parcel.own_groups})
+    return Tagger(saving.from_bundle(Model, parcel.bundle) if parcel.bundle else Model.load(str(parcel.folder)))
+
+
+@without_collector()
+def _tag(tagger: Tagger | _Parcel, options: TagOptions, finish: Callable[[list[TaggedSentence]], R], chunk: Chunk) -> R:
+    return finish((tagger if isinstance(tagger, Tagger) else _opened(tagger)).tag_chunk(chunk, options))

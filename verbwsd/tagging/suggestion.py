@@ -7,10 +7,9 @@ from itertools import chain, zip_longest
 
 from verbwsd.corpora.targets import mark
 from verbwsd.instances import head_word
-from verbwsd.learning.model import Model
+from verbwsd.model.model import Model
 from verbwsd.overlap import fingerprints
-from verbwsd.tagging.stream import TaggedSentence
-from verbwsd.tagging.tagger import TaggedVerb
+from verbwsd.tagging.tagged import TaggedSentence, TaggedVerb
 
 
 def doubt(probabilities: list[float]) -> float:
@@ -42,7 +41,7 @@ def suggestions(model: Model, sentences: Iterable[TaggedSentence], count: int) -
 def _row(model: Model, verb: TaggedVerb, sentence: str, document: str) -> dict[str, str]:
     return {
         "sentence": sentence,
-        "lemma": model.verb_of(verb.lemma),
+        "lemma": model.inventory.verb_of(verb.lemma),
         "sense": "",
         "model guess": verb.sense or "",
         "guess gloss": verb.gloss,

@@ -1,134 +1,123 @@
-"""Tag the verbs of some sentences."""
+"""A loaded model that tags text."""
 
-from collections.abc import Mapping, Sequence
-from dataclasses import dataclass, field, replace
-from functools import lru_cache
-from typing import NamedTuple
+from collections.abc import Iterable, Iterator
+from dataclasses import replace
+from itertools import chain
+from os import PathLike
+from typing import Any
 
-from verbwsd.errors import InputError
-from verbwsd.features.target import Target, site_in
-from verbwsd.instances import Prediction, Source, head_word
-from verbwsd.learning.model import Model
-from verbwsd.lexicon import wordnet
-from verbwsd.lexicon.keys import is_sense_key, key_lemma
+from verbwsd.encoders.networks import load_network, load_student
+from verbwsd.features.contextual import STUDENT
+from verbwsd.features.target import site_in
+from verbwsd.instances import CONTEXT_SENTENCES, head_word
+from verbwsd.lexicon.morphology import verb_lemma
+from verbwsd.model.model import Model
 from verbwsd.parsing.analysis import Analysis
-from verbwsd.tagging.verbs import verbs_in
+from verbwsd.tagging.answering import Answerer, Found
+from verbwsd.tagging.chunks import Chunk, chunks_of
+from verbwsd.tagging.sources import Sentence, open_text, sentences_of
+from verbwsd.tagging.tagged import TaggedSentence, TaggedVerb, TagOptions, lemma_set
 
 
-@dataclass(frozen=True)
-class TagOptions:
-    min_confidence: float = 0.0
-    top: int = 3  # senses per verb, the answer included
-    verbs: frozenset[str] | None = None
-    sensemap: Mapping[str, str] | None = None  # None: a sense's coarse class is its supersense
+class Tagger:
+    """Loads a model and its networks once, and tags in this process. It is safe to call from several threads.
 
-    def __post_init__(self) -> None:
-        if not 0 <= self.min_confidence <= 1:
-            raise InputError(f"the minimum confidence must be between 0 and 1, not {self.min_confidence}")
-        if self.top < 1:
-            raise InputError(f"top must be 1 or more, not {self.top}")
+    Args:
+        model: A ready model's name, a model's folder, or a `Model`.
 
+    Example:
+        >>> [(verb.word, verb.lemma) for verb in Tagger("wordnet").tag("They have called the meeting off.")]
+        [('called', 'call_off')]
+    """
 
-@dataclass
-class TaggedVerb:
-    """Offsets count characters from the start of the text. `sense` is None where there is no answer."""
+    def __init__(self, model: Model | str | PathLike[str] = "wordnet") -> None:
+        self.model = model if isinstance(model, Model) else Model.load(model)
+        self.model.check_makers()
+        network = self.model.settings.network
+        finder = network if hasattr(load_network(network), "read") else STUDENT  # A teacher finds no verbs.
+        self._finder, self._answerer = load_student(finder), Answerer(self.model, finder)
 
-    start: int
-    end: int
-    word: str
-    lemma: str  # the whole phrasal verb, where the sense is one's
-    sense: str | None
-    synset: str | None
-    gloss: str
-    probability: float
-    source: Source | str  # also "abstained"
-    coarse: str | None = None
-    parts: list[tuple[int, int]] = field(default_factory=list)  # the other words of a phrasal verb
-    runners_up: list[tuple[str, float]] = field(default_factory=list)
+    def __repr__(self) -> str:
+        return f"verbwsd.Tagger({self.model!r})"
 
+    def tag(
+        self, text: Any, *, verbs: str | Iterable[str] | None = None, top: int = 3, min_confidence: float = 0.0
+    ) -> list[TaggedVerb]:
+        """Every verb of some text, with its sense.
 
-class Passage(NamedTuple):
-    """Consecutive sentences of one text. Those outside `first:end` are there as context only."""
+        Args:
+            text: Anything that `verbwsd.tag` takes: a string, `Path`s, strings, dicts, a Series or a DataFrame.
+            verbs: Only these lemmas.
+            top: How many senses to give for each verb, the answer included.
+            min_confidence: Abstain below this probability.
+        """
+        tagged = self.tag_sentences(open_text(text), TagOptions(min_confidence, top, lemma_set(verbs)))
+        return [verb for sentence in tagged for verb in sentence.verbs]
 
-    sentences: Sequence[str]
-    offsets: Sequence[int]
-    first: int
-    end: int
+    __call__ = tag
 
+    def tag_texts(self, texts: Iterable[str], *, top: int = 3, min_confidence: float = 0.0) -> list[list[TaggedVerb]]:
+        """The verbs of each of several texts.
 
-def tag_passages(
-    model: Model,
-    passages: Sequence[Passage],
-    parsed: dict[str, Analysis],
-    options: TagOptions,
-    *,
-    tokenised: bool = False,
-) -> list[list[TaggedVerb]]:
-    """The verbs of each of the passages' own sentences, all of which are in `parsed`."""
-    extractor = model.settings.extractor(cache=False)
-    extractor = replace(extractor, parser=replace(extractor.parser, tokenised=tokenised))
-    tagged: list[list[TaggedVerb]] = []
-    sites, places = [], []
-    wanted = options.verbs and frozenset(map(head_word, options.verbs))
-    for passage in passages:
-        for at in range(passage.first, passage.end):
-            tagged.append([])
-            analysis = parsed[passage.sentences[at]]
-            verbs = [(token, lemma) for token, lemma in verbs_in(analysis) if not wanted or lemma in wanted]
-            spans = analysis.spans(passage.sentences[at]) if verbs else []
-            for token, lemma in verbs:
-                sites.append(site_in(passage.sentences, at, spans[token][0], lemma))
-                places.append((tagged[-1], spans, passage.offsets[at]))
-    if sites:
-        targets = extractor.targets(sites, parsed)
-        questions = [("", _trained_lemma(model, each), None) for each in targets]
-        predictions = model.answer(questions, extractor.table_of(targets), top=options.top)
-        for target, prediction, (found, spans, offset) in zip(targets, predictions, places, strict=True):
-            verb = _tagged_verb(model, target, prediction, options, spans, offset)
-            if not options.verbs or verb.lemma in options.verbs or target.lemma in options.verbs:
-                found.append(verb)
-    return tagged
+        Args:
+            texts: Plain text, one document each.
+            top: How many senses to give for each verb, the answer included.
+            min_confidence: Abstain below this probability.
+        """
+        documents = {str(number): text for number, text in enumerate(texts)}
+        found: dict[str, list[TaggedVerb]] = {name: [] for name in documents}
+        sentences = chain.from_iterable(sentences_of(name, [text]) for name, text in documents.items())
+        for tagged in self.tag_sentences(sentences, TagOptions(min_confidence, top)):
+            found[tagged.sentence.document] += tagged.verbs
+        return list(found.values())
 
+    def tag_sentences(self, sentences: Iterable[Sentence], options: TagOptions) -> Iterator[TaggedSentence]:
+        return (tagged for chunk in chunks_of(sentences) for tagged in self.tag_chunk(chunk, options))
 
-def _trained_lemma(model: Model, target: Target) -> str:
-    """With a user's own labels, a phrasal verb has a model of its own, which its words call up."""
-    if model.wordnet_labels:
-        return target.lemma
-    analysis = target.analysis
-    spelled = [entry for entry, (kind, _) in target.multiwords.items() if kind != "loose"]
-    spelled += [
-        f"{target.lemma}_{analysis.lowered[each]}"
-        for each in analysis.dependents[target.token]
-        if analysis.relations[each] == "prt"
-    ]
-    return max((entry for entry in spelled if entry in model.verbs), key=len, default=target.lemma)
+    def tag_chunk(
+        self, chunk: Chunk, options: TagOptions, parsed: dict[str, Analysis] | None = None
+    ) -> list[TaggedSentence]:
+        """Each of the `chunk`'s own sentences with its verbs. `parsed` holds analyses that the caller has already."""
+        places = [(document, at) for document, own in chunk.documents() for at in own]
+        tagged: dict[int, TaggedSentence] = {}
+        for tokenised in {sentence.tokenised for sentence in chunk.own}:
+            alike = {number: places[number] for number, own in enumerate(chunk.own) if own.tokenised == tokenised}
+            found = self._tag(list(alike.values()), options, dict(parsed or {}), tokenised)
+            tagged.update(zip(alike, found, strict=True))
+        return [tagged[number] for number in range(len(places))]
 
-
-@lru_cache(wordnet.WORDS_REMEMBERED)
-def _about(sense: str) -> tuple[str | None, str | None, str | None]:
-    """A label's entry, synset and supersense, if it is WordNet's."""
-    synset = wordnet.synset_of(sense)
-    entry = key_lemma(sense) if is_sense_key(sense) else None
-    return (entry, synset.name, synset.supersense) if synset else (entry, None, None)
-
-
-def _tagged_verb(
-    model: Model, target: Target, prediction: Prediction, options: TagOptions, spans: list[tuple[int, int]], offset: int
-) -> TaggedVerb:
-    start, end = spans[target.token]
-    word, lemma, sense = target.analysis.words[target.token], prediction.lemma, prediction.sense
-    probability = round(prediction.probability, 4)
-    ranking = [(each, round(chance, 4)) for each, chance in prediction.ranking[: options.top]]
-    if sense is None or prediction.probability < options.min_confidence:
-        source = "abstained" if sense else prediction.source
-        return TaggedVerb(
-            offset + start, offset + end, word, lemma, None, None, "", probability, source, None, [], ranking
-        )
-    entry, synset, supersense = _about(sense)
-    coarse = supersense if options.sensemap is None else options.sensemap.get(sense, sense)
-    tokens = target.multiwords.get(entry or lemma, ("", []))[1]
-    parts = [(offset + spans[token][0], offset + spans[token][1]) for token in tokens]
-    return TaggedVerb(
-        offset + start, offset + end, word, entry or lemma, sense, synset, model.gloss(lemma, sense),
-        probability, prediction.source, coarse, parts, ranking[1:],
-    )  # fmt: skip
+    def _tag(
+        self,
+        places: list[tuple[list[Sentence], int]],
+        options: TagOptions,
+        parsed: dict[str, Analysis],
+        tokenised: bool,
+    ) -> list[TaggedSentence]:
+        sentences = [document[at] for document, at in places]
+        if options.parse:
+            parser = replace(self.model.extractor(cache=False).parser, tokenised=tokenised)
+            parsed |= parser.analyse(sentence.text for sentence in sentences if sentence.text not in parsed)
+        heads = options.verbs and frozenset(map(head_word, options.verbs))
+        readings = self._finder.read([sentence.text for sentence in sentences], tokenised=tokenised)
+        verbs, owners = [], []
+        for number, ((document, at), reading) in enumerate(zip(places, readings, strict=True)):
+            first = max(0, at - CONTEXT_SENTENCES)
+            window = [sentence.text for sentence in document[first : at + 1 + CONTEXT_SENTENCES]]
+            for index, verb in enumerate(reading.verbs):
+                start = reading.spans[verb.token][0]
+                if (not heads or verb.lemma in heads) and document[at].admits(start):
+                    verbs.append(Found(document[at], reading, index, site_in(window, at - first, start, verb.lemma)))
+                    owners.append(number)
+        tagged = [
+            TaggedSentence(sentence, [], parsed[sentence.text] if options.parse else None) for sentence in sentences
+        ]
+        answers = self._answerer.answer(verbs, options, parsed, tokenised=tokenised)
+        for owner, found, answer in zip(owners, verbs, answers, strict=True):
+            if not options.verbs or answer.lemma in options.verbs or found.site.lemma in options.verbs:
+                tagged[owner].verbs.append(answer)
+        for sentence, own, _ in tagged:
+            start, end = sentence.target or (0, 0)  # a concordance line's hit
+            if (word := sentence.text[start:end]) and not own and (not heads or verb_lemma(word) in heads):
+                place = sentence.document, sentence.number, *sentence.span(start, end)
+                own.append(TaggedVerb(*place, word, word.lower(), source="not-a-verb"))
+        return tagged

@@ -1,0 +1,160 @@
+import os
+import shutil
+from dataclasses import replace
+
+import numpy as np
+import pytest
+from sklearn.base import clone
+from sklearn.model_selection import GridSearchCV
+
+import verbwsd
+from verbwsd import VerbWSDError
+from verbwsd.corpora.targets import marked_sentence
+from verbwsd.features.registry import GROUPS
+
+
+def labelled(sentence, *senses, **fields):
+    return replace(marked_sentence(sentence), senses=senses, **fields)
+
+
+def senses(model, *sentences):
+    return [each.sense for each in model.predict(sentences)]
+
+
+def test_a_model_generalises_to_new_words(own_model):
+    found = senses(own_model, "Ann [runs] a cinema.", "The cat [ran] into the garden.", "It [keeps] raining.")
+    assert found == ["manage", "move", "continue"]
+
+
+def test_tiny_and_multi_label_verbs():
+    corpus = [labelled("He [sat].", "only"), labelled("She [ran] home.", "a", "b"), labelled("She [runs] a firm.", "c")]
+    model = verbwsd.train(corpus)
+    sat, ran, unknown = model.predict(["They [sit].", "She [ran] home.", "They [sing]."])
+    assert sat.ranking == (("only", 1.0),)
+    assert ran.sense in ("a", "b")
+    assert (unknown.sense, unknown.source) == (None, "none")
+
+
+def test_a_verb_without_a_model_says_where_its_answer_is_from(semcor, wordnet_model):
+    (plain,) = verbwsd.train(semcor, preset="paper", verbs="begin").predict(["She [drew] a picture."])
+    assert (plain.sense, plain.source) == ("draw%2:35:03::", "first-sense")
+    (shared,) = wordnet_model.predict(["She [drew] a picture."])
+    assert shared.source == "background"
+    assert shared.sense.startswith("draw%2:36")  # a verb of creation
+
+
+def test_a_marked_phrasal_verb_chooses_among_its_own_senses(wordnet_model):
+    instance = marked_sentence("They [called] for a doctor.")
+    for entry in ("call_for", "call", "call_off"):
+        (prediction,) = wordnet_model.predict([replace(instance, entry=entry)])
+        assert {sense.partition("%")[0] for sense, _ in prediction.ranking} == {entry}
+    assert senses(wordnet_model, "The plan [calls] for new taxes.")[0].startswith("call_for%")
+
+
+def test_the_same_seed_gives_the_same_model_on_any_number_of_cores(semcor, tmp_path):
+    for jobs in (1, 2):
+        verbwsd.train(semcor, preset="paper", jobs=jobs, output=tmp_path / str(jobs))
+    assert (tmp_path / "1/manifest.json").read_text() == (tmp_path / "2/manifest.json").read_text()
+
+
+def test_held_out_accuracy_beats_the_baseline_but_not_on_shuffled_labels(semcor):
+    real = verbwsd.inspect(verbwsd.train(semcor, preset="paper", verbs="keep"))
+    assert real["accuracy"] > real["baseline"] + 0.1
+    plain = [each for each in semcor if each.lemma == "keep"]
+    labels = np.random.default_rng(0).choice(["a", "b"], len(plain))
+    noise = verbwsd.train([replace(each, senses=(str(label),)) for each, label in zip(plain, labels, strict=True)])
+    assert verbwsd.inspect(noise)["accuracy"] < 0.6
+
+
+def test_evaluate_counts_instances_that_were_trained_on(own_model, examples):
+    corpus = [*verbwsd.read_corpus(examples / "verbs.csv")[:5], labelled("Ann [runs] a cinema.", "manage")]
+    assert verbwsd.evaluate(own_model, corpus)["training_overlap"] == 5
+
+
+def test_a_saved_model_predicts_as_before(wordnet_model, semcor):
+    assert verbwsd.load(wordnet_model.folder).predict(semcor[:50]) == wordnet_model.predict(semcor[:50])
+
+
+def test_a_model_never_replaces_other_files(own_model, write, tmp_path):
+    write("thesis/manifest.json", '{"mine": true}')
+    with pytest.raises(VerbWSDError, match="not a verbwsd model"):
+        replace(own_model).save(tmp_path / "thesis")
+    assert [path.name for path in (tmp_path / "thesis").iterdir()] == ["manifest.json"]
+
+
+@pytest.mark.parametrize("failure", [KeyboardInterrupt(), OSError(28, "No space left on device")])
+@pytest.mark.parametrize("after", [0, 2])
+def test_an_interrupted_save_leaves_the_old_model_whole(
+    own_model, wordnet_model, tmp_path, monkeypatch, failure, after
+):
+    replace(own_model).save(tmp_path / "model")
+    files = sorted((tmp_path / "model").iterdir())
+    calls = iter(range(99))
+
+    def failing_sync(_):
+        if next(calls) >= after:
+            raise failure
+
+    monkeypatch.setattr(os, "fsync", failing_sync)
+    for name in ("model", "new"):
+        with pytest.raises(type(failure)):
+            replace(wordnet_model).save(tmp_path / name)
+    assert sorted((tmp_path / "model").iterdir()) == files
+    assert list(verbwsd.load(tmp_path / "model").verbs) == ["keep", "run"]
+    assert [path.name for path in tmp_path.iterdir()] == ["model"]
+
+
+@pytest.mark.parametrize(
+    ("pattern", "change", "message"),
+    [
+        ("classifiers.weights.*", lambda data: data[:-1] + bytes([data[-1] ^ 1]), "damaged"),
+        ("manifest.json", lambda data: data[:50], "damaged"),
+        ("manifest.json", lambda data: data.replace(b"manage", b"mangle"), "damaged"),
+        ("manifest.json", lambda data: data.replace(b'"format_version": 2', b'"format_version": 7'), "model format 7"),
+    ],
+)
+def test_damaged_and_newer_models_are_refused(own_model, tmp_path, pattern, change, message):
+    (file,) = shutil.copytree(own_model.folder, tmp_path / "copy").glob(pattern)
+    file.write_bytes(change(file.read_bytes()))
+    with pytest.raises(VerbWSDError, match=message):
+        verbwsd.load(tmp_path / "copy")
+
+
+def test_update_retrains_some_verbs_and_keeps_the_rest(own_model):
+    more = [labelled("He [sat] down.", "rest"), labelled("She [ran] home.", "dash")]
+    updated = verbwsd.train(more, update=own_model)
+    assert senses(updated, "We [sat].", "He [ran].") == ["rest", "dash"]
+    assert updated.predict(["It [keeps] raining."]) == own_model.predict(["It [keeps] raining."])
+    assert updated.gloss("keep", "continue") == "go on doing"
+
+
+def test_explanations_add_up_to_the_log_odds(wordnet_model):
+    result = verbwsd.explain(wordnet_model, "The doctor [kept] the patient warm.")
+    best, second = (each["probability"] for each in result["senses"][:2])
+    assert sum(result["families"].values()) == pytest.approx(np.log(best / second), abs=0.01)
+    assert {"syntactic", "semantic", "background"} <= set(result["families"])
+    assert result["senses"][0]["gloss"].startswith("keep in a certain state")
+
+
+def test_the_estimator_works_in_a_grid_search(examples):
+    corpus = verbwsd.read_corpus(examples / "verbs.csv", verbs="keep")
+    labels = [("maintain", "continue", "retain").index(each.senses[0]) for each in corpus]
+    search = GridSearchCV(clone(verbwsd.SenseClassifier("paper")), {"C": [1, 10]}, cv=2, scoring="accuracy").fit(
+        corpus, labels
+    )
+    assert search.best_score_ > 0.7
+    assert search.predict(["It [keeps] raining.", "We [sing]."]).tolist() == [1, -1]
+
+
+def test_a_users_own_family_reaches_workers_and_can_be_ablated(semcor):
+    plain = [each for each in semcor if "_" not in each.lemma]
+    corpus = [replace(each, senses=("ab"[len(each.word) % 2],)) for each in plain]
+    verbwsd.register_family("parity", lambda target: [f"odd={len(target.analysis.words[target.token]) % 2}"], weight=2)
+    try:
+        result = verbwsd.ablate(
+            corpus, preset="paper", without="collocation,syntactic", groups="parity", folds=2, jobs=2
+        )
+    finally:
+        del GROUPS["parity"]
+    assert result["variants"][0]["fine"]["micro"] > 0.99
+    assert result["variants"][1]["effect"]["fine"]["difference"] < -0.1

@@ -1,0 +1,103 @@
+"""Fit one verb's L2 logistic regression with scikit-learn."""
+
+import warnings
+from collections.abc import Sequence
+from dataclasses import dataclass
+from typing import Any
+
+import numpy as np
+from scipy import linalg, sparse
+
+from verbwsd.classifiers.maxent import MaxEnt
+from verbwsd.storage import Array
+
+_MOST_ROWS_IN_SPAN = 3000  # Above this, the span's quadratic memory costs more than it saves.
+_TOLERANCE = 5e-4  # Six times this for a verb too large for the span, where stopping early costs no accuracy.
+_MANY_ROWS = 300  # From here on, a feature seen once is left out.
+_MOST_ITERATIONS = 1000
+_NEGLIGIBLE = 0.004  # A feature that never moves a logit by this much is not stored.
+
+
+@dataclass
+class TrainingSet:
+    """One verb's labelled rows."""
+
+    features: sparse.csr_array
+    dense: Array
+    labels: Array  # one row per instance; each of its k gold senses holds 1/k
+    folds: Array
+    held_out: Array  # the rows that are also scored by a classifier trained without their fold
+
+
+class VerbProblem:
+    """A verb's training rows, in whichever form is quicker to fit."""
+
+    def __init__(self, data: TrainingSet) -> None:
+        self.data = data
+        features = data.features
+        keys, columns, counts = np.unique(features.indices, return_inverse=True, return_counts=True)
+        kept = counts > (features.shape[0] >= _MANY_ROWS)
+        self.keys = keys[kept]
+        narrow = sparse.csr_array((features.data, columns, features.indptr), shape=(features.shape[0], len(keys)))
+        self.features = narrow if kept.all() else narrow[:, kept]
+        self.dense = data.dense.astype(np.float32)
+        self.in_span = features.shape[0] <= _MOST_ROWS_IN_SPAN
+        self.rows: Any
+        if self.in_span:
+            # The best weights are a sum of training rows, so a root of their Gram matrix can stand in for them.
+            gram = ((self.features @ self.features.T).toarray() + self.dense @ self.dense.T).astype(np.float64)
+            self.mean_products = gram.mean(0)
+            gram += gram.mean() - self.mean_products - self.mean_products[:, None]
+            gram[np.diag_indices_from(gram)] += 1e-4 * max(gram.diagonal().mean(), 1e-2)
+            self.rows = linalg.cholesky(gram, lower=True, check_finite=False).astype(np.float32)
+        else:
+            self.rows = sparse.hstack([self.features, sparse.csr_array(self.dense)], "csr")
+
+    def _fit(self, train: Array, strengths: Sequence[float]) -> list[tuple[Array, Array]]:
+        """Weights and intercepts for each C in turn, with zeros for the senses that `train` lacks."""
+        from sklearn import config_context
+        from sklearn.linear_model import LogisticRegression
+
+        rows, senses = np.nonzero(self.data.labels[train])
+        seen = np.unique(senses)
+        inputs, shares = self.rows[train[rows]], self.data.labels[train[rows], senses]
+        tolerance = _TOLERANCE * (1 if self.in_span else 6)
+        classifier = LogisticRegression(warm_start=True, tol=tolerance, max_iter=_MOST_ITERATIONS)
+        fits = []
+        for strength in strengths:
+            weights = np.zeros((self.rows.shape[1], self.data.labels.shape[1]), self.rows.dtype)
+            intercepts = np.zeros(weights.shape[1])
+            if len(seen) > 1:
+                # With two senses scikit-learn fits one vector, not two, which halves the penalty's reach.
+                classifier.C = strength * (2 if len(seen) == 2 else 1)
+                with config_context(assume_finite=True, skip_parameter_validation=True), warnings.catch_warnings():
+                    warnings.filterwarnings("ignore", "The number of unique classes")  # Rare senses are normal.
+                    classifier.fit(inputs, senses, shares)
+                fitted = seen[-len(classifier.coef_) :]
+                weights[:, fitted], intercepts[fitted] = classifier.coef_.T, classifier.intercept_
+            fits.append((weights, intercepts))
+        return fits
+
+    def held_out(self, strengths: Sequence[float]) -> Array:
+        """For each C in `strengths`: the logits of the held-out rows, by classifiers that never saw their folds."""
+        data = self.data
+        folds = data.folds[data.held_out]
+        logits = np.zeros((len(strengths), len(folds), data.labels.shape[1]), np.float32)
+        for fold in np.unique(folds):
+            for at, (weights, intercepts) in enumerate(self._fit(np.flatnonzero(data.folds != fold), strengths)):
+                logits[at, folds == fold] = self.rows[data.held_out[folds == fold]] @ weights + intercepts
+        return logits
+
+    def final(self, strength: float) -> MaxEnt:
+        """The classifier trained on every row, with `strength` as its C."""
+        ((weights, intercepts),) = self._fit(np.arange(self.rows.shape[0]), [strength])
+        if self.in_span:
+            mix = linalg.solve_triangular(self.rows.T, weights, check_finite=False)
+            mix -= mix.mean(0)
+            weights = np.vstack([self.features.T @ mix, self.dense.T @ mix])
+            intercepts = intercepts - self.mean_products @ mix
+        largest = np.zeros(len(self.keys), np.float32)
+        np.maximum.at(largest, self.features.indices, np.abs(self.features.data))
+        kept = np.ptp(weights[: len(self.keys)], axis=1) * largest >= _NEGLIGIBLE
+        rows = [weights[: len(self.keys)][kept], weights[len(self.keys) :], intercepts]
+        return MaxEnt(self.keys[kept], np.vstack(rows).astype(np.float16))

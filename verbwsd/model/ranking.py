@@ -1,0 +1,60 @@
+"""From the scorers' scores to each instance's senses, best first."""
+
+from collections.abc import Sequence
+from typing import NamedTuple
+
+import numpy as np
+
+from verbwsd.instances import Source
+from verbwsd.model.candidates import Candidates, Options
+from verbwsd.model.scores import Scores
+from verbwsd.model.stacker import Stacker, possible
+from verbwsd.storage import Array
+
+
+class Ranking(NamedTuple):
+    options: Options
+    source: Source
+    places: Sequence[int] = ()  # among the options' candidates
+    probabilities: Sequence[float] = ()
+    fit: float | None = None
+
+
+def rank(candidates: Candidates, scores: Sequence[Scores], stacker: Stacker, top: int | None) -> list[Ranking]:
+    """Each instance's `top` senses. Where no scorer knows a candidate, the usual sense answers."""
+    probabilities, starts = stacker.probabilities(candidates, scores), candidates.starts
+    among = possible(candidates, scores)
+    owners = candidates.spread(np.arange(len(starts)))
+    order = np.lexsort((~among, -probabilities, owners))
+    places, values = (order - starts[owners]).tolist(), probabilities[order].tolist()
+    ends = starts + np.minimum(candidates.totals(among * 1), top or len(order))
+    fits = np.fmax.reduce([np.full(len(order), np.nan), *(found.fit for found in scores if found.fit is not None)])
+    best_fits = [None if np.isnan(fit) else fit for fit in fits[order[starts]].tolist()]
+    trained = (candidates.totals(candidates.examples) > 0).tolist()
+    return [
+        Ranking(options, "model" if has_examples else "background", places[start:end], values[start:end], fit)
+        if end > start
+        else usual_sense(options, candidates.examples[start : start + len(options.candidates)])
+        for options, start, end, fit, has_examples in zip(
+            candidates.options, starts.tolist(), ends.tolist(), best_fits, trained, strict=True
+        )
+    ]
+
+
+def usual_sense(options: Options, examples: Array) -> Ranking:
+    """The given entry's sense with most `examples`. With none, the first listed, at its share of the counts."""
+    plain = np.array([kind == "plain" for kind in options.kind_names], bool)
+    if (examples * plain).any():
+        best = int((examples * plain).argmax())
+        return Ranking(options, "model", [best], [float(examples[best] / examples[plain].sum())])
+    certain = [sense.entry for _, sense, kind, _ in options.candidates if kind in ("particle", "idiom")]
+    entry = max(certain, key=len, default=None)
+    listed = [
+        (sense.rank, at, sense.count + 1)
+        for at, (_, sense, kind, column) in enumerate(options.candidates)
+        if (sense.entry == entry if entry else kind == "plain") and (column < 0 or sense.name)
+    ]
+    if not listed:
+        return Ranking(options, "none")
+    _, first, count = min(listed)
+    return Ranking(options, "first-sense", [first], [count / sum(count for *_, count in listed)])

@@ -1,0 +1,130 @@
+"""The verbs' own classifiers as a scorer."""
+
+from collections import defaultdict
+from collections.abc import Callable, Iterable, Mapping, Sequence
+from dataclasses import dataclass, field, replace
+from typing import TYPE_CHECKING, ClassVar, Self
+
+import numpy as np
+
+from verbwsd.classifiers.maxent import MaxEnt
+from verbwsd.features.registry import GROUPS
+from verbwsd.features.table import FeatureTable, stack
+from verbwsd.inventories.base import SenseInventory
+from verbwsd.model.candidates import Candidates, Options
+from verbwsd.model.labelled import LabelledData
+from verbwsd.model.scores import Scorer, Scores, Term
+from verbwsd.model.settings import Settings
+from verbwsd.parallel import one_thread
+from verbwsd.storage import Array, Bundle
+
+if TYPE_CHECKING:
+    from verbwsd.classifiers.fitting import TrainingSet
+
+FAMILY = "classifier"  # `explain` shares its push out among the feature families.
+
+
+def without_parse(table: FeatureTable, rows: Array | None = None) -> FeatureTable:
+    return table.blanked([group.name for group in GROUPS.values() if group.parsed], rows)
+
+
+@dataclass(eq=False)
+class Classifiers(Scorer):
+    name = "classifiers"
+    # However little it helps on held-out data, a verb's classifier must not be turned upside down.
+    terms: ClassVar = {
+        "classifier": Term(1.0, FAMILY, (0.3, None)),
+        "classifier, with few examples": Term(-0.3, FAMILY, (-0.3, 0.3)),
+    }
+
+    by_verb: Mapping[str, MaxEnt]
+    feature_groups: Sequence[str]
+    regularisation: float
+    held_out: Mapping[int, Array] = field(default_factory=dict)  # in training: logits by table row, to use instead
+
+    @classmethod
+    def learn(cls, data: LabelledData) -> tuple[Self, Self] | None:
+        from verbwsd.classifiers.training import train_classifiers
+
+        settings = data.settings
+        if not (data.verbs and settings.feature_groups):
+            return None
+        shapes = {name: verb.labels.shape for name, verb in data.verbs.items()}
+        trained = train_classifiers(shapes, _training_sets(data), settings.regularisation, settings.seed, data.runtime)
+        held_out = {
+            row: logits
+            for name, verb in data.verbs.items()
+            for row, logits in zip(verb.rows[verb.held_out].tolist(), trained.held_out[name], strict=True)
+        }
+        scorer = cls(trained.classifiers, settings.feature_groups, trained.strength)
+        return scorer, replace(scorer, held_out=held_out)
+
+    @property
+    def groups(self) -> Sequence[str]:
+        return self.feature_groups
+
+    def score(self, candidates: Candidates, table: FeatureTable) -> Scores:
+        asked = [found for found in candidates.alike() if found[0].verb in self.by_verb]
+        by_row = self.held_out or self._logits(asked, table)
+        logits = np.zeros(len(candidates.examples), np.float32)
+        for options, rows, places in asked:
+            logits[places] = np.array([by_row[row] for row in rows.tolist()])[:, options.columns]
+        trained = candidates.examples > 0
+        own = candidates.log_softmax(logits, trained) * trained
+        return Scores({"classifier": own, "classifier, with few examples": own * candidates.fewness}, trained)
+
+    def _logits(self, asked: Iterable[tuple[Options, Array, Array]], table: FeatureTable) -> dict[int, Array]:
+        rows_of: dict[str, list[int]] = defaultdict(list)
+        for options, rows, _ in asked:
+            rows_of[options.verb] += rows.tolist()
+        if not rows_of:
+            return {}
+        order = [row for rows in rows_of.values() for row in rows]
+        features, dense = table.design(self.feature_groups)
+        features, dense = features[order], dense[order].astype(np.float32)
+        logits: list[Array] = []
+        with one_thread():
+            for verb, own in rows_of.items():
+                logits.extend(self.by_verb[verb].logits(features, dense, len(logits), len(logits) + len(own)))
+        return dict(zip(order, logits, strict=True))
+
+    def updated(self, newer: Self) -> Self:
+        return replace(self, by_verb=dict(sorted({**self.by_verb, **newer.by_verb}.items())))
+
+    def to_bundle(self) -> Bundle:
+        shapes = {name: [len(maxent.keys), *maxent.weights.shape] for name, maxent in self.by_verb.items()}
+        return {"regularisation": self.regularisation, "shapes": shapes}, {
+            "keys": np.concatenate([maxent.keys for maxent in self.by_verb.values()]),
+            "weights": np.concatenate([maxent.weights.ravel() for maxent in self.by_verb.values()]),
+        }
+
+    @classmethod
+    def from_bundle(cls, bundle: Bundle, settings: Settings, inventory: SenseInventory) -> Self:
+        stored, arrays = bundle
+        by_verb = {}
+        first_key = first_weight = 0
+        for name, (keys, rows, columns) in stored["shapes"].items():
+            weights = arrays["weights"][first_weight : (first_weight := first_weight + rows * columns)]
+            by_verb[name] = MaxEnt(
+                arrays["keys"][first_key : (first_key := first_key + keys)], weights.reshape(rows, -1)
+            )
+        return cls(by_verb, settings.feature_groups, stored["regularisation"])
+
+
+def _training_sets(data: LabelledData) -> Callable[[str], "TrainingSet"]:
+    """With dropout, some instances are learned a second time without their parse."""
+    from verbwsd.classifiers.fitting import TrainingSet
+
+    table, settings = data.table, data.settings
+    is_copied = np.random.default_rng(settings.seed).random(len(table)) < settings.dropout
+    copy_of = len(table) + is_copied.cumsum() - 1
+    both = stack([table, without_parse(table.take(np.flatnonzero(is_copied)))]) if is_copied.any() else table
+    features, dense = both.design(settings.feature_groups)
+
+    def training_set(name: str) -> TrainingSet:
+        verb = data.verbs[name]
+        again = np.flatnonzero(is_copied[verb.rows])
+        own, rows = np.append(np.arange(len(verb.rows)), again), np.append(verb.rows, copy_of[verb.rows[again]])
+        return TrainingSet(features[rows], dense[rows], verb.labels[own], verb.folds[own], verb.held_out)
+
+    return training_set

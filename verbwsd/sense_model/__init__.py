@@ -1,0 +1,1 @@
+"""Judge any described sense against a context, with a sense network's vectors."""
