@@ -15,6 +15,7 @@ from verbwsd.corpora.corrections import has_dictionary
 from verbwsd.corpora.dictionaries import read_dictionary
 from verbwsd.reports import records
 from verbwsd.reports.output_names import format_for
+from verbwsd.reports.sheets import SHEETS
 
 DICTIONARY = """headword,sense,definition,synonyms,example
 keep,1.10,=own and look after,look after,They keep goats.
@@ -103,7 +104,7 @@ def test_a_label_under_correct_is_refused(workbook):
         read_corpus(workbook)
 
 
-KNOWN = ["key", *records.SHEETS]
+KNOWN = ["key", *SHEETS]
 
 
 @pytest.mark.parametrize(

@@ -7,10 +7,9 @@ import pytest
 import spacy
 
 import verbwsd
-from verbwsd import VerbWSDError
 from verbwsd.corpora.targets import mark
 from verbwsd.resources.spacy_models import DEFAULT, spacy_pipeline
-from verbwsd.tagging import stream
+from verbwsd.tagging import chunks
 
 
 @pytest.fixture
@@ -38,7 +37,7 @@ def test_offsets_phrasal_verbs_and_auxiliaries():
         (" \n\t", []),
         ("A red door. 🎉🎉", []),
         ("Fire gutted the hall. They readied the boats.", ["gut", "ready"]),
-        ("She frobnicated the widget.", ["frobnicated"]),
+        ("She frobnicated the widget.", ["frobnicate"]),
         ("x" * 5000, []),
     ],
     ids=range(6),
@@ -62,14 +61,14 @@ def test_tagging_agrees_with_predicting(tag, wordnet_model, examples):
     text = (examples / "story.txt").read_text()
     verbs = tag(text)
     assert [verb.sense for verb in verbs] == [
-        each.sense for each in wordnet_model.predict([mark(text, v.start, v.end) for v in verbs])
+        answer.sense for answer in wordnet_model.predict([mark(text, v.start, v.end) for v in verbs])
     ]
 
 
 def test_output_does_not_depend_on_chunks_or_workers(tag, semcor, monkeypatch):
-    text = " ".join(each.text for each in semcor[:30])
+    text = " ".join(line.text for line in semcor[:30])
     whole = tag(text)
-    monkeypatch.setattr(stream, "CHUNK_CHARACTERS", 900)
+    monkeypatch.setattr(chunks, "CHUNK_CHARACTERS", 900)
     pieces = tag(text, jobs=2)
     assert [(verb.start, verb.sense) for verb in pieces] == [(verb.start, verb.sense) for verb in whole]
     assert [verb.probability for verb in pieces] == pytest.approx([verb.probability for verb in whole], abs=2e-3)
@@ -82,8 +81,8 @@ def test_tokens_folders_and_json_lines(wordnet_model, tag, write, tmp_path):
         write("b/c.jsonl", '{"id": "x", "text": "He ran."}\n{"tokens": ["We", "sat"]}\n'),
     )
     found = [
-        (Path(each.sentence.document).name, each.verbs[0].start)
-        for each in verbwsd.tag_sentences(tmp_path, wordnet_model)
+        (Path(tagged.sentence.document).name, tagged.verbs[0].start)
+        for tagged in verbwsd.tag_sentences(tmp_path, wordnet_model)
     ]
     assert found == [("a.txt", 4), ("x", 3), ("c.jsonl:2", 3)]
 
@@ -146,7 +145,7 @@ def test_the_spacy_component_survives_saving_and_processes(own_model, tmp_path):
 @pytest.fixture(scope="module")
 def long_text(semcor, tmp_path_factory):
     path = tmp_path_factory.mktemp("long") / "long.txt"
-    path.write_text("\n\n".join(each.text for each in semcor), "utf-8")
+    path.write_text("\n\n".join(line.text for line in semcor), "utf-8")
     return path
 
 
@@ -194,6 +193,5 @@ def test_a_dask_cluster_gives_the_local_result_though_a_worker_dies(wordnet_mode
         )
 
 
-def test_a_list_of_strings_is_not_mistaken_for_tokens(tag):
-    with pytest.raises(VerbWSDError, match="one string"):
-        tag(["He ran.", "She sat."])
+def test_a_list_of_strings_is_a_list_of_documents(tag):
+    assert [(verb.document, verb.start) for verb in tag(["He ran.", "She sat."])] == [("0", 3), ("1", 4)]

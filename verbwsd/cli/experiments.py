@@ -179,7 +179,7 @@ def knowledge(
     """Disambiguate with WordNet alone. A labelled corpus is scored; an unlabelled one gets its answers printed."""
     from verbwsd.model.glosses import gloss_of
 
-    layout = answer_format(answers, "jsonl" if showing.as_json else kind)
+    layout = answer_format(answers, kind, showing.as_json)
     instances = verbwsd.read_corpus(corpus, pos=pos, **reading.keywords())
     method = method or ("paper" if sweep else "combined")
     settings: dict[str, Any] = {"method": method, "selector": selector, "parser": parser, **running.keywords()}

@@ -34,11 +34,13 @@ if TYPE_CHECKING:
     from collections.abc import Callable, Sequence
 
     from verbwsd.instances import Instance, Prediction
+    from verbwsd.inventories.base import SenseInventory
 
 Sentence = Annotated[str, Argument(help="A sentence with its verb in [brackets].")]
 Lemma = Annotated[str | None, Option(help="The verb's lemma, where its form leaves doubt.")]
 AnswerFormat = Annotated[
-    str | None, Option("--format", metavar="NAME", help="key, jsonl, csv, tsv or xlsx.  [default: by -o, or key]")
+    str | None,
+    Option("--format", metavar="NAME", help="key, jsonl, json, csv, tsv, xlsx or parquet.  [default: by -o]"),
 ]
 
 
@@ -96,16 +98,18 @@ def predict(
     running: Running,
 ) -> None:
     """Write a model's answers for a corpus."""
-    kind = answer_format(output, "jsonl" if as_json else kind)
+    kind = answer_format(output, kind, as_json)
     loaded, instances = verbwsd.load(model), verbwsd.read_corpus(corpus, **reading.keywords())
-    write_answers(output, kind, instances, verbwsd.predict(loaded, instances, **running.keywords()), loaded.gloss)
+    predictions = verbwsd.predict(loaded, instances, **running.keywords())
+    write_answers(output, kind, instances, predictions, loaded.gloss, loaded.inventory)
 
 
-def answer_format(output: Path | None, kind: str | None) -> str:
-    from verbwsd.reports import records
+def answer_format(output: Path | None, kind: str | None, as_json: bool) -> str:
+    from verbwsd.reports.output_names import format_for
+    from verbwsd.reports.sheets import SHEETS
 
     check_output(output)
-    return records.format_for(output, kind, ["key", *records.SHEETS])
+    return format_for(output, kind, ["key", *SHEETS], as_json=as_json)
 
 
 def write_answers(
@@ -114,12 +118,13 @@ def write_answers(
     instances: "Sequence[Instance]",
     predictions: "Sequence[Prediction]",
     gloss: "Callable[[str, str], str]",
+    inventory: "SenseInventory | None" = None,
 ) -> None:
     from verbwsd.reports import notes, records
 
-    write_output(output, [records.answers(instances, predictions, gloss, kind)])
-    overlap = sum(each.overlaps_background for each in predictions)
-    log.info(notes.sources_note(Counter(each.source for each in predictions), overlap))
+    write_output(output, [records.answers(instances, predictions, gloss, kind, inventory)])
+    overlap = sum(answer.overlaps_background for answer in predictions)
+    log.info(notes.sources_note(Counter(answer.source for answer in predictions), overlap))
 
 
 @command

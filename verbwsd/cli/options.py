@@ -2,10 +2,10 @@
 
 import sys
 from collections.abc import Iterable
-from contextlib import nullcontext
+from contextlib import AbstractContextManager, nullcontext
 from dataclasses import dataclass
 from pathlib import Path
-from typing import Annotated, Any
+from typing import IO, Annotated, Any
 
 from typer import Argument, Option
 
@@ -23,6 +23,15 @@ OutputFile = Annotated[Path | None, Option("--output", "-o", metavar="FILE", hel
 By = Annotated[str | None, Option(metavar="COLUMN", help="Also score by this column, or by verb, sense or document.")]
 Resample = Annotated[str, Option(metavar="UNIT", help="What statistics resample: documents, verbs or instances.")]
 AsJson = Annotated[bool, Option("--json", help="Print JSON.")]
+Columns = Annotated[list[str] | None, Option(metavar="ROLE=NAME", help="Name a table's column, as in text=Beleg.")]
+Sheet = Annotated[str | None, Option(metavar="NAME", help="The sheet of a workbook.")]
+
+
+def columns_of(choices: list[str] | None) -> dict[str, str]:
+    pairs = [choice.partition("=") for choice in choices or ()]
+    if not all(sign for _, sign, _ in pairs):
+        raise InputError("--column takes ROLE=NAME, as in --column text=Beleg")
+    return {role.strip().lower(): name for role, _, name in pairs}
 
 
 @dataclass
@@ -30,19 +39,13 @@ class Reading:
     key: Annotated[Path | None, Option(metavar="FILE", help="The answers, if they are not in the corpus.")] = None
     sensemap: SenseMap = None
     verbs: Verbs = None
-    column: Annotated[
-        list[str] | None, Option(metavar="ROLE=NAME", help="Name a table's column, as in text=Beleg.")
-    ] = None
-    sheet: Annotated[str | None, Option(metavar="NAME", help="The sheet of a workbook.")] = None
+    column: Columns = None
+    sheet: Sheet = None
     no_marks: Annotated[bool, Option("--no-marks", help="Drop the corpus's phrasal marks.")] = False
 
     def keywords(self) -> dict[str, Any]:
-        pairs = [column.partition("=") for column in self.column or ()]
-        if not all(sign for _, sign, _ in pairs):
-            raise InputError("--column takes ROLE=NAME, as in --column text=Beleg")
-        columns = {role.strip().lower(): name for role, _, name in pairs}
         shared = {name: getattr(self, name) for name in ("key", "sensemap", "verbs", "sheet")}
-        return {**shared, "columns": columns, "marks": not self.no_marks}
+        return {**shared, "columns": columns_of(self.column), "marks": not self.no_marks}
 
 
 @dataclass
@@ -114,10 +117,14 @@ def check_output(path: Path | None) -> None:
     storage.check_output(path)
 
 
-def write_output(path: Path | None, pieces: Iterable[bytes]) -> None:
+def open_output(path: Path | None) -> AbstractContextManager[IO[bytes]]:
     from verbwsd.storage import atomic_file
 
-    with atomic_file(path) if path and str(path) != "-" else nullcontext(sys.stdout.buffer) as stream:
+    return atomic_file(path) if path and str(path) != "-" else nullcontext(sys.stdout.buffer)
+
+
+def write_output(path: Path | None, pieces: Iterable[bytes]) -> None:
+    with open_output(path) as stream:
         for piece in pieces:
             stream.write(piece)
             stream.flush()

@@ -2,33 +2,60 @@
 
 import os
 import sys
-from itertools import chain
+from dataclasses import dataclass
 from pathlib import Path
-from typing import Annotated
+from typing import Annotated, Any
 
-from typer import Argument, Option
+from typer import Argument, Exit, Option
 
-import verbwsd
 from verbwsd.cli.app import command
 from verbwsd.cli.options import (
     AsJson,
+    Columns,
     ModelFolder,
     OutputFile,
-    Preset,
     Running,
     SenseMap,
+    Sheet,
     Showing,
     Verbs,
     check_output,
+    columns_of,
+    open_output,
     write_output,
 )
 from verbwsd.errors import InputError
 from verbwsd.progress import log
 
+SOME_SKIPPED = 3  # the exit status
 Files = Annotated[list[Path] | None, Argument(metavar="FILE", help="Files or folders.  [default: stdin]")]
-InputFormat = Annotated[
-    str | None, Option("--input", metavar="NAME", help="text, tokens, conllu or jsonl.  [default: by name]")
-]
+
+
+@dataclass
+class TextInput:
+    input_format: Annotated[
+        str | None,
+        Option("--input", metavar="NAME", help="text, html, markdown, jsonl, json, table, tokens or conllu."),
+    ] = None
+    column: Columns = None
+    sheet: Sheet = None
+    verbs: Verbs = None
+
+    def keywords(self) -> dict[str, Any]:
+        shared = {name: getattr(self, name) for name in ("input_format", "sheet", "verbs")}
+        return {**shared, "columns": columns_of(self.column)}
+
+
+def _files_or_stdin(files: list[Path] | None, advice: str = "") -> list[Path]:
+    if not files and sys.stdin.isatty():
+        raise InputError(f"name a file, or pipe text in{advice}")
+    return files or [Path("-")]
+
+
+def _exit_if_skipped(skipped: list[str]) -> None:
+    if skipped:
+        log.warning("Bad records or files skipped: %d. The rest is written.", len(skipped))
+        raise Exit(SOME_SKIPPED)
 
 
 @command
@@ -36,46 +63,53 @@ def tag(
     files: Files = None,
     *,
     text: Annotated[str | None, Option(help="Tag this text, not files.")] = None,
-    model: Annotated[Path | None, Option(metavar="MODEL", help="A model's folder.  [default: all of SemCor]")] = None,
-    preset: Preset = "default",
-    input_format: InputFormat = None,
+    model: Annotated[
+        Path | None,
+        Option(
+            "--model", metavar="MODEL", help="A model's folder, or wordnet, propbank or verbnet.  [default: wordnet]"
+        ),
+    ] = None,
+    preset: Annotated[str, Option(metavar="NAME", help="default or neural: the ready model's network.")] = "default",
+    reading: TextInput,
     kind: Annotated[
-        str | None, Option("--format", metavar="NAME", help="text, jsonl, conllu or html.  [default: by -o, or text]")
+        str | None,
+        Option("--format", metavar="NAME", help="text, jsonl, json, conllu, html, csv, tsv, xlsx or parquet."),
     ] = None,
     as_json: AsJson = False,
     output: OutputFile = None,
-    verbs: Verbs = None,
     concordance: Annotated[bool, Option("--concordance", help="Count the senses of --verbs, with examples.")] = False,
     min_confidence: Annotated[float, Option(min=0, max=1, help="Abstain below this probability.")] = 0.0,
     top: Annotated[int, Option(min=1, help="Senses listed per verb.")] = 3,
-    coarse: Annotated[bool, Option("--coarse", help="Show WordNet's supersenses.")] = False,
+    coarse: Annotated[bool, Option("--coarse", help="Show coarse groups, such as WordNet's supersenses.")] = False,
+    ids: Annotated[bool, Option("--ids", help="Also show the roleset, VerbNet class, ILI and OEWN id.")] = False,
     sensemap: SenseMap = None,
     shards: Annotated[Path | None, Option(metavar="FOLDER", help="Write shards here; run again to resume.")] = None,
     shard_size: Annotated[int, Option(min=1, metavar="N", help="Input per shard, in 100,000 characters.")] = 20,
     running: Running,
 ) -> None:
     """Tag every verb in raw text with its sense."""
-    from verbwsd.api.text import Job
-    from verbwsd.reports import records, tagged_text
+    from verbwsd.api.text_jobs import Job
+    from verbwsd.reports.output_names import format_for
+    from verbwsd.reports.tagged_text import FORMATS, Style
 
-    if (text is not None and files) or (shards and (output or concordance)):
-        raise InputError("--text excludes files, and --shards excludes -o and --concordance")
-    if text is None and not files and sys.stdin.isatty():
-        raise InputError('name a file, pipe text in, or use --text "…"')
+    if (text is not None and files) or (shards and (output or concordance)) or (concordance and kind):
+        raise InputError("--text excludes files, --shards excludes -o and --concordance, and that excludes --format")
+    source = _files_or_stdin(files, ', or use --text "…"') if text is None else text
     check_output(output)
-    source = files or [Path("-")] if text is None else text
-    options = {"preset": preset, "verbs": verbs, "sensemap": sensemap, "input_format": input_format, "top": top}
-    shared = {**options, "min_confidence": min_confidence, **running.keywords()}
-    if concordance:
-        Showing(as_json, [output] if output else None).show(verbwsd.concordance(source, model, **shared))
-        return
-    kind = records.format_for(output, "jsonl" if as_json else kind, tagged_text.FORMATS)
-    job = Job.of(source, model, **shared)
-    if shards:
-        log.info("%s holds %d shards", shards, job.write_shards(shards, kind, coarse, shard_size))
-        return
-    colour = not output and sys.stdout.isatty() and not os.environ.get("NO_COLOR")
-    write_output(output, map(str.encode, chain([tagged_text.opening(kind)], job.formatted(kind, coarse, colour))))
+    showing = Showing(as_json, [output] if output else None) if concordance else None
+    kind = "" if showing else format_for(output, kind, FORMATS, as_json=as_json)
+    options = {"preset": preset, "sensemap": sensemap, "min_confidence": min_confidence, "top": top}
+    job = Job.of(source, model, **(options | reading.keywords() | running.keywords()))
+    style = Style(coarse or sensemap is not None, ids)
+    if showing:
+        showing.show(job.concordance(coarse=coarse))
+    elif shards:
+        log.info("%s holds %d shards", shards, job.write_shards(shards, kind, style, shard_size))
+    else:
+        colour = not output and sys.stdout.isatty() and not os.environ.get("NO_COLOR")
+        with open_output(output) as stream:
+            job.write(stream, kind, style._replace(colour=colour))
+    _exit_if_skipped(job.source.skipped)
 
 
 @command
@@ -84,24 +118,33 @@ def suggest(
     files: Files = None,
     *,
     count: Annotated[int, Option("--count", "-n", min=1, help="How many sentences.")] = 50,
-    verbs: Verbs = None,
-    input_format: InputFormat = None,
+    reading: TextInput,
     output: Annotated[
-        Path | None, Option("--output", "-o", metavar="FILE", help="A new .csv, .tsv, .xlsx or .jsonl file.")
+        Path | None, Option("--output", "-o", metavar="FILE", help="A new .xlsx, .csv, .tsv or .jsonl file.")
     ] = None,
     as_json: AsJson = False,
     running: Running,
 ) -> None:
     """Pick the sentences most worth labelling next, as a sheet that train reads back."""
+    from verbwsd.api.text_jobs import Job
     from verbwsd.reports import records
+    from verbwsd.reports.output_names import format_for
+    from verbwsd.reports.sheets import SHEETS
 
     if output and output.is_file():
         raise InputError(f"{output}: exists, and may hold labels by now; name a new file")
-    kind = records.format_for(output, "jsonl" if as_json else None, records.SHEETS)
-    rows = verbwsd.suggest(
-        model, files or [Path("-")], count=count, verbs=verbs, input_format=input_format, **running.keywords()
-    )
-    if not rows:
-        raise InputError("none of the verbs occurs in the text")
-    write_output(output, [records.sheet(rows, kind)])
-    log.info("Fill in the sense column of these %d rows, then train on them with your other corpora.", len(rows))
+    check_output(output)
+    kind = format_for(output, None, SHEETS, as_json=as_json)
+    job = Job.of(_files_or_stdin(files), model, **reading.keywords(), **running.keywords())
+    if not (found := job.suggestions(count)):
+        raise InputError("none of the verbs occurs in the text, other than in sentences that were trained on")
+    if kind == "xlsx":
+        lines, answers = zip(
+            *(suggestion.answered(str(number)) for number, suggestion in enumerate(found, 1)), strict=True
+        )
+        content = records.answers(lines, answers, job.tagger.model.gloss, kind, job.tagger.model.inventory)
+    else:
+        content = records.sheet([suggestion.row() for suggestion in found], kind)
+    write_output(output, [content])
+    log.info("Fill in the sense column of these %d rows, then train on them with your other corpora.", len(found))
+    _exit_if_skipped(job.source.skipped)

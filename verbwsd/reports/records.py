@@ -11,10 +11,7 @@ from verbwsd.errors import InputError, preview
 from verbwsd.instances import Instance, Prediction
 from verbwsd.inventories.base import SenseInventory
 from verbwsd.reports.correction_workbook import write_workbook
-from verbwsd.reports.output_names import format_for
-from verbwsd.reports.sheets import SHEETS, write_rows
-
-__all__ = ["SHEETS", "answers", "format_for", "sheet"]
+from verbwsd.reports.sheets import write_rows
 
 
 def answers(
@@ -70,7 +67,7 @@ def _record(instance: Instance, prediction: Prediction, gloss: str) -> dict[str,
         "gloss": gloss,
         "answered_by": prediction.source,
         "runner-up": prediction.ranking[1][0] if len(prediction.ranking) > 1 else None,
-        "fit": None if (fit := getattr(prediction, "fit", None)) is None else round(fit, 4),
+        "fit": prediction.fit and round(prediction.fit, 4),
         **({"document": instance.document} if instance.document else {}),
     }
     return record | {f"input {name}" if name in record else name: value for name, value in instance.metadata.items()}

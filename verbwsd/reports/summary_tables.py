@@ -124,23 +124,6 @@ def explanation(result: Json) -> Iterator[Table]:
             yield Table("Strongest features, for and against", ["group", "feature", "push"], rows, words=(0, 1))
 
 
-def concordance(result: Json) -> Iterator[Table]:
-    for verb in result["verbs"]:
-        rows = [
-            [sense["sense"] or "(none)", str(sense["count"]), percent(sense["share"]), sense["gloss"]]
-            for sense in verb["senses"]
-        ]
-        yield Table(f"{verb['verb']}: {verb['instances']:,} uses", ["sense", "count", "%", "gloss"], rows, words=(0, 3))
-        rows = [
-            [sense["sense"] or "(none)", line["left"], line["word"], line["right"]]
-            for sense in verb["senses"]
-            for line in sense["lines"]
-        ]
-        yield Table(f"{verb['verb']}: concordance", ["sense", "left", "verb", "right"], rows, words=(0, 2, 3))
-    if not result["verbs"]:
-        yield Table("Concordance", ["verb"], [], "None of the verbs occurs.")
-
-
 def facts(result: Json) -> Iterator[Table]:
     rows = [
         [name, ", ".join(value) if isinstance(value, list) else str(value)]

@@ -11,7 +11,7 @@ from typing import Any
 
 from verbwsd.errors import InputError
 from verbwsd.evaluation import Json
-from verbwsd.reports import experiment_tables, score_tables, summary_tables, text_formats
+from verbwsd.reports import concordance_tables, experiment_tables, score_tables, summary_tables, text_formats
 from verbwsd.reports.html import as_html, render
 from verbwsd.reports.text_table import Table
 from verbwsd.storage import write_file
@@ -28,7 +28,7 @@ _TABLES: dict[str, list[Callable[[Json], Iterator[Table]]]] = {
     "corpus": [summary_tables.corpus],
     "features": [summary_tables.features],
     "explain": [summary_tables.explanation],
-    "concordance": [summary_tables.concordance],
+    "concordance": [concordance_tables.concordance],
 }
 _TEXT_FORMATS = {".csv": text_formats.as_csv, ".md": text_formats.as_markdown}
 _PICTURES = (".pdf", ".png", ".svg")

@@ -144,7 +144,10 @@ class SenseInUse(Record):
     gloss: str
     count: int
     share: float
-    lines: list[ConcordanceLine]
+    interval: list[float]
+    lines: list[ConcordanceLine]  # the best examples first
+    subjects: list[str]
+    objects: list[str]
 
 
 class VerbInUse(Record):
@@ -158,6 +161,7 @@ class Concordance(Result):
 
     main_tables = ("senses", "verbs")
     verbs: list[VerbInUse]
+    not_verbs: int  # a concordance export's hits that were left out
 
     def _tables(self) -> dict[str, Any]:
         senses = [{"verb": verb.verb, **sense} for verb in self.verbs for sense in verb.senses]

@@ -136,7 +136,3 @@ def input_files(paths: Sequence[Path]) -> list[Path]:
     for file in files:
         note_input(0 if file == STDIN else file)
     return files
-
-
-def read_sentences(files: Sequence[Path], kind: str | None = None) -> Iterator[Sentence]:
-    return iter(open_text(files, kind=kind))

@@ -4,48 +4,73 @@ import heapq
 from collections import defaultdict
 from collections.abc import Iterable
 from itertools import chain, zip_longest
+from typing import NamedTuple, cast
 
-from verbwsd.corpora.targets import mark
-from verbwsd.instances import head_word
+from verbwsd.corpora.concordances import NOT_A_VERB
+from verbwsd.corpora.targets import lemma_for, mark
+from verbwsd.instances import Instance, Prediction, Source, head_word
 from verbwsd.model.model import Model
 from verbwsd.overlap import fingerprints
+from verbwsd.tagging.sources import Sentence
 from verbwsd.tagging.tagged import TaggedSentence, TaggedVerb
 
 
-def doubt(probabilities: list[float]) -> float:
+class Suggestion(NamedTuple):
+    doubt: float
+    sentence: Sentence
+    verb: TaggedVerb
+    lemma: str  # the verb among whose senses a person is to choose
+
+    def answered(self, id: str) -> tuple[Instance, Prediction]:
+        """The line, and the model's answer for it."""
+        sentence, verb = self.sentence, self.verb
+        notes = {"found in": verb.document} | ({"flag": NOT_A_VERB} if verb.source == "not-a-verb" else {})
+        span = sentence.position(verb.start), sentence.position(verb.end)
+        ranking = ((verb.sense, verb.probability), *verb.runners_up) if verb.sense else ()
+        source = cast(Source, verb.source) if verb.sense else "none"
+        line = Instance(id, sentence.text, *span, self.lemma, metadata=notes)
+        return line, Prediction(id, self.lemma, source, ranking, fit=verb.fit)
+
+    def row(self) -> dict[str, str]:
+        line, verb = self.answered("")[0], self.verb
+        return {
+            "sentence": " ".join(mark(line.text, line.start, line.end).split()),
+            "lemma": self.lemma,
+            "sense": "",
+            "model guess": verb.sense or "",
+            "guess gloss": verb.gloss,
+            "guess probability": f"{verb.probability:.2f}",
+            "second guess": verb.runners_up[0][0] if verb.runners_up else "",
+            "fit": "" if verb.fit is None else f"{verb.fit:.2f}",
+            **line.metadata,
+        }
+
+
+def doubt(verb: TaggedVerb) -> float:
     """One minus the margin. A verb that has one sense or none so far is in middling doubt: others may turn up."""
-    return 1 - (probabilities[0] - probabilities[1]) if len(probabilities) > 1 else 0.5
+    if verb.source == "not-a-verb":
+        return -1
+    return 1 - (verb.probability - verb.runners_up[0][1]) if verb.sense and verb.runners_up else 0.5
 
 
-def suggestions(model: Model, sentences: Iterable[TaggedSentence], count: int) -> list[dict[str, str]]:
-    """Rows for a sheet. Verbs take turns, and nothing is offered twice or once it was trained on."""
-    best: dict[str, dict[int, tuple[float, dict[str, str]]]] = defaultdict(dict)
+def suggestions(model: Model, sentences: Iterable[TaggedSentence], count: int) -> list[Suggestion]:
+    """Verbs take turns, and nothing is offered twice or once it was trained on. Hits that are no verbs come last."""
+    best: dict[str, dict[int, Suggestion]] = defaultdict(dict)
     trained_on = set(model.trained_on.tolist())
-    for sentence, verbs, _ in sentences:
-        for verb in verbs:
-            start, end = verb.start - sentence.offset, verb.end - sentence.offset
-            fingerprint = fingerprints(sentence.text, start)[0]
+    for tagged in sentences:
+        for verb in tagged.verbs:
+            fingerprint = fingerprints(tagged.sentence.text, tagged.sentence.position(verb.start))[0]
             if fingerprint in trained_on:
                 continue
-            kept = best[head_word(verb.lemma)]
-            row = _row(model, verb, " ".join(mark(sentence.text, start, end).split()), sentence.document)
-            chances = [verb.probability, *(chance for _, chance in verb.runners_up)] if verb.sense else []
-            kept.setdefault(fingerprint, (doubt(chances), row))
+            lemma = model.inventory.verb_of(lemma_for(verb.word) if verb.source == "not-a-verb" else verb.lemma)
+            kept = best[head_word(lemma)]
+            kept.setdefault(fingerprint, Suggestion(doubt(verb), tagged.sentence, verb, lemma))
             if len(kept) > 2 * count:
-                best[head_word(verb.lemma)] = dict(heapq.nlargest(count, kept.items(), lambda item: item[1][0]))
-    queues = [sorted(kept.values(), key=lambda pair: -pair[0]) for kept in best.values()]
-    rounds = (sorted(filter(None, turn), key=lambda pair: -pair[0]) for turn in zip_longest(*queues))
-    return [row for _, row in chain.from_iterable(rounds)][:count]
+                best[head_word(lemma)] = dict(heapq.nlargest(count, kept.items(), lambda item: item[1].doubt))
+    queues = [_most_doubtful_first(kept.values()) for kept in best.values()]
+    in_turns = chain.from_iterable(_most_doubtful_first(filter(None, turn)) for turn in zip_longest(*queues))
+    return sorted(in_turns, key=lambda suggestion: suggestion.doubt < 0)[:count]
 
 
-def _row(model: Model, verb: TaggedVerb, sentence: str, document: str) -> dict[str, str]:
-    return {
-        "sentence": sentence,
-        "lemma": model.inventory.verb_of(verb.lemma),
-        "sense": "",
-        "model guess": verb.sense or "",
-        "guess gloss": verb.gloss,
-        "guess probability": f"{verb.probability:.2f}",
-        "second guess": verb.runners_up[0][0] if verb.runners_up else "",
-        "found in": document,
-    }
+def _most_doubtful_first(found: Iterable[Suggestion]) -> list[Suggestion]:
+    return sorted(found, key=lambda suggestion: -suggestion.doubt)

@@ -1,6 +1,6 @@
 """A loaded model that tags text."""
 
-from collections.abc import Iterable, Iterator
+from collections.abc import Iterable, Iterator, Mapping
 from dataclasses import replace
 from itertools import chain
 from os import PathLike
@@ -17,6 +17,7 @@ from verbwsd.tagging.answering import Answerer, Found
 from verbwsd.tagging.chunks import Chunk, chunks_of
 from verbwsd.tagging.sources import Sentence, open_text, sentences_of
 from verbwsd.tagging.tagged import TaggedSentence, TaggedVerb, TagOptions, lemma_set
+from verbwsd.tagging.verb_table import TaggedVerbs
 
 
 class Tagger:
@@ -41,18 +42,27 @@ class Tagger:
         return f"verbwsd.Tagger({self.model!r})"
 
     def tag(
-        self, text: Any, *, verbs: str | Iterable[str] | None = None, top: int = 3, min_confidence: float = 0.0
-    ) -> list[TaggedVerb]:
-        """Every verb of some text, with its sense.
+        self,
+        text: Any,
+        *,
+        verbs: str | Iterable[str] | None = None,
+        top: int = 3,
+        min_confidence: float = 0.0,
+        input_format: str | None = None,
+        columns: Mapping[str, str] | None = None,
+    ) -> TaggedVerbs:
+        """Every verb of some text with its sense, in a list that has `to_frame()` and the `skipped` records.
 
         Args:
             text: Anything that `verbwsd.tag` takes: a string, `Path`s, strings, dicts, a Series or a DataFrame.
             verbs: Only these lemmas.
             top: How many senses to give for each verb, the answer included.
             min_confidence: Abstain below this probability.
+            input_format: Such as `html` or `markdown`. By default a file's name decides, and a string is text.
+            columns: The names of a table's columns or a record's fields, as in `{"text": "body"}`.
         """
-        tagged = self.tag_sentences(open_text(text), TagOptions(min_confidence, top, lemma_set(verbs)))
-        return [verb for sentence in tagged for verb in sentence.verbs]
+        source = open_text(text, kind=input_format, columns=columns)
+        return TaggedVerbs(self.tag_sentences(source, TagOptions(min_confidence, top, lemma_set(verbs))), source)
 
     __call__ = tag
 
