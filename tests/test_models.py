@@ -10,7 +10,8 @@ from sklearn.model_selection import GridSearchCV
 import verbwsd
 from verbwsd import VerbWSDError
 from verbwsd.corpora.targets import marked_sentence
-from verbwsd.features.registry import GROUPS
+from verbwsd.features.registry import GROUPS, expand
+from verbwsd.parallel import Runtime
 
 
 def labelled(sentence, *senses, **fields):
@@ -18,7 +19,7 @@ def labelled(sentence, *senses, **fields):
 
 
 def senses(model, *sentences):
-    return [each.sense for each in model.predict(sentences)]
+    return [prediction.sense for prediction in model.predict(sentences)]
 
 
 def test_a_model_generalises_to_new_words(own_model):
@@ -60,9 +61,9 @@ def test_the_same_seed_gives_the_same_model_on_any_number_of_cores(semcor, tmp_p
 def test_held_out_accuracy_beats_the_baseline_but_not_on_shuffled_labels(semcor):
     real = verbwsd.inspect(verbwsd.train(semcor, preset="paper", verbs="keep"))
     assert real["accuracy"] > real["baseline"] + 0.1
-    plain = [each for each in semcor if each.lemma == "keep"]
+    plain = [instance for instance in semcor if instance.lemma == "keep"]
     labels = np.random.default_rng(0).choice(["a", "b"], len(plain))
-    noise = verbwsd.train([replace(each, senses=(str(label),)) for each, label in zip(plain, labels, strict=True)])
+    noise = verbwsd.train([replace(line, senses=(str(label),)) for line, label in zip(plain, labels, strict=True)])
     assert verbwsd.inspect(noise)["accuracy"] < 0.6
 
 
@@ -130,15 +131,100 @@ def test_update_retrains_some_verbs_and_keeps_the_rest(own_model):
 
 def test_explanations_add_up_to_the_log_odds(wordnet_model):
     result = verbwsd.explain(wordnet_model, "The doctor [kept] the patient warm.")
-    best, second = (each["probability"] for each in result["senses"][:2])
+    best, second = (sense["probability"] for sense in result["senses"][:2])
     assert sum(result["families"].values()) == pytest.approx(np.log(best / second), abs=0.01)
-    assert {"syntactic", "semantic", "background"} <= set(result["families"])
+    assert {"syntactic", "semantic", "network", "background"} <= set(result["families"])
     assert result["senses"][0]["gloss"].startswith("keep in a certain state")
+
+
+def test_a_familys_push_is_what_the_odds_lose_without_it(examples):
+    model, instance = verbwsd.train(examples / "verbs.csv", preset="paper"), marked_sentence("Ann [runs] a cinema.")
+    result, table = verbwsd.explain(model, instance), model.extract([instance], Runtime())
+    best, second = (sense["sense"] for sense in result["senses"][:2])
+    for family in ("syntactic", "collocation"):
+        whole, without = (
+            dict(model.answer_instances([instance], features)[0].ranking)
+            for features in (table, table.blanked(expand(family)))
+        )
+        lost = np.log(whole[best] / whole[second]) - np.log(without[best] / without[second])
+        assert abs(lost) > 0.1
+        assert result["families"][family] == pytest.approx(lost, abs=0.01)
+
+
+def test_a_name_is_not_read_as_a_common_noun():
+    def hypernyms(sentence):
+        return verbwsd.extract_features(sentence).features["semantic"]["hypernyms"]
+
+    assert "subj:animal.n.01" in hypernyms("The wolf [called] at night.")
+    assert "subj:animal.n.01" not in hypernyms("Mr. Wolf [called] at night.")
+
+
+@pytest.mark.parametrize("returned", ["negated", {"length": float("nan")}, {"length": "3"}, [3], None], ids=repr)
+def test_a_family_that_returns_no_features_is_named(examples, returned):
+    verbwsd.register_family("careless", lambda target: returned)
+    try:
+        with pytest.raises(VerbWSDError, match="the feature family 'careless' returned"):
+            verbwsd.train(examples / "verbs.csv", preset="paper", add="careless")
+    finally:
+        del GROUPS["careless"]
+
+
+def test_a_plugged_in_family_works_in_commands_and_when_the_model_is_loaded(cli, examples, write, monkeypatch):
+    write("site/negation.py", "def negated(target):\n    return ['negated'] * ('not' in target.analysis.lowered)\n")
+    write("site/negation-1.dist-info/METADATA", "Name: negation\nVersion: 1\n")
+    site = write("site/negation-1.dist-info/entry_points.txt", "[verbwsd.families]\nnegation = negation:negated\n")
+    with monkeypatch.context() as patched:
+        patched.setenv("PYTHONPATH", str(site.parent.parent), prepend=os.pathsep)
+        cli("train", examples / "verbs.csv", "--preset", "paper", "--with", "negation", "-o", "model")
+        assert cli.json("explain", "model", "She does not [run] the shop.")["senses"][0]["sense"] == "manage"
+    assert "install its plug-in" in cli.error("inspect", "model")
+
+
+@pytest.mark.parametrize("option", [{"preset": "paper"}, {"seed": 1}, {"add": "entities"}])
+def test_an_option_that_would_be_ignored_is_refused(own_model, option):
+    with pytest.raises(TypeError, match=next(iter(option))):
+        verbwsd.predict(own_model, ["Ann [runs] a cinema."], **option)
+
+
+def test_labels_that_clash_between_corpora_are_refused(examples):
+    with pytest.raises(VerbWSDError, match="differs only in letter case"):
+        verbwsd.train(examples / "verbs.csv", [labelled("He [runs] a pub.", "Manage")])
+
+
+def test_another_parser_is_reported_and_other_weights_are_refused(own_model, caplog):
+    assert own_model.makers["pipeline"] == "en_core_web_md-3.8.0"
+    older = replace(own_model, makers={**own_model.makers, "pipeline": "en_core_web_md-3.7.1"})
+    assert senses(older, "Ann [runs] a cinema.") == ["manage"]
+    assert "pipeline en_core_web_md-3.7.1, but en_core_web_md-3.8.0 is installed" in caplog.text
+    with pytest.raises(VerbWSDError, match="restore those weights"):
+        replace(own_model, makers={"weights of student": "0" * 16}).predict(["Ann [runs] a cinema."])
+
+
+def test_any_spelling_of_a_sense_is_that_sense_and_answers_keep_the_users():
+    lines = [labelled("She [runs] a firm.", "operate.v.01"), labelled("He [runs] a pub.", "operate.v.01")]
+    lines += [labelled("We [run] a farm.", "run%2:41:00::"), labelled("He [ran] home.", "run.v.01")]
+    model = verbwsd.train(lines, preset="paper")
+    assert model.verbs["run"].counts == {"operate.v.01": 3, "run.v.01": 1}
+    assert verbwsd.evaluate(model, [labelled("Ann [runs] a cinema.", "run%2:41:00::")]).fine.recall == 1
+
+
+def test_a_label_that_wordnet_lacks_joins_its_senses():
+    lines = [labelled("They [dropped] a new album.", "release"), labelled("She [dropped] the cup.", "drop%2:35:00::")]
+    model = verbwsd.train(lines, preset="paper")
+    assert [sense.id for sense in model.inventory.senses("drop")][::23] == ["drop%2:35:00::", "release"]
+    assert senses(model, "They [dropped] a new single.", "We [sang].") == ["release", "sing%2:36:01::"]
+
+
+def test_with_nothing_to_go_on_a_model_answers_as_the_baseline(semcor):
+    model = verbwsd.train(semcor[::2], without="topical,collocation,syntactic,semantic", preset="paper")
+    answers = [prediction.sense for prediction in model.predict(semcor[1::2])]
+    assert answers == [model.usual_sense(instance.lemma, instance.entry) for instance in semcor[1::2]]
+    assert {"keep%2:42:00::", "call_for%2:32:04::"} <= set(answers)
 
 
 def test_the_estimator_works_in_a_grid_search(examples):
     corpus = verbwsd.read_corpus(examples / "verbs.csv", verbs="keep")
-    labels = [("maintain", "continue", "retain").index(each.senses[0]) for each in corpus]
+    labels = [("maintain", "continue", "retain").index(line.senses[0]) for line in corpus]
     search = GridSearchCV(clone(verbwsd.SenseClassifier("paper")), {"C": [1, 10]}, cv=2, scoring="accuracy").fit(
         corpus, labels
     )
@@ -147,8 +233,8 @@ def test_the_estimator_works_in_a_grid_search(examples):
 
 
 def test_a_users_own_family_reaches_workers_and_can_be_ablated(semcor):
-    plain = [each for each in semcor if "_" not in each.lemma]
-    corpus = [replace(each, senses=("ab"[len(each.word) % 2],)) for each in plain]
+    plain = [instance for instance in semcor if "_" not in instance.lemma]
+    corpus = [replace(line, senses=("ab"[len(line.word) % 2],)) for line in plain]
     verbwsd.register_family("parity", lambda target: [f"odd={len(target.analysis.words[target.token]) % 2}"], weight=2)
     try:
         result = verbwsd.ablate(

@@ -8,15 +8,10 @@ from pathlib import Path
 
 import numpy as np
 import pytest
-from verbwsd.learning.background_training import build_background
-from verbwsd.learning.settings import choose_settings
-from verbwsd.learning.training import fit
 
 import verbwsd
 from verbwsd import VerbWSDError
 from verbwsd.encoders import pretrained as encoder
-from verbwsd.lexicon import wordnet
-from verbwsd.parallel import Runtime
 from verbwsd.parsing import benepar_parser, parser
 from verbwsd.parsing.projection import project
 
@@ -73,13 +68,11 @@ def test_a_long_text_is_windowed_round_the_target():
 
 @needs_neural
 def test_the_encoder_is_a_family_like_the_others(semcor):
-    settings, runtime = choose_settings("neural", encoder=SMALL), Runtime(jobs=1)
-    keep = [each for each in semcor if each.lemma == "keep"]
-    background = build_background(keep, settings, runtime, [sense.synset for sense in wordnet.senses("keep")])
-    model = fit(keep[:60], settings.extractor().extract(keep[:60], runtime), settings, runtime, background)
+    keep = [instance for instance in semcor if instance.lemma == "keep"][:150]
+    model = verbwsd.train(keep, preset="linguistic", encoder=SMALL)
     result = verbwsd.explain(model, "It [keeps] raining.")
     assert result["senses"][0]["sense"] == "keep%2:42:07::"  # continue
     assert result["families"]["encoder"] > 0
-    assert result["families"]["background"] > 0
-    ablation = verbwsd.ablate(keep, encoder=SMALL, without="background", mode="one-alone", groups="encoder", folds=2)
-    assert ablation["variants"][1]["fine"]["micro"] > ablation["baseline"]["fine"]["micro"]
+    ablation = verbwsd.ablate(keep, preset="paper", encoder=SMALL, mode="one-alone", groups="encoder", folds=2)
+    (alone,) = (variant for variant in ablation["variants"] if variant["name"] == "only encoder")
+    assert alone["fine"]["micro"] > ablation["baseline"]["fine"]["micro"]

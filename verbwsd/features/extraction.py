@@ -62,7 +62,7 @@ class Extractor:
         if Need.ENCODER in self.needs and self.encoder != TEACHER:
             makers["encoder"] = pretrained.identity(self.encoder)
         if self.needs & SPACY:
-            makers |= {"pipeline": self.parser.prepare(), "wordnet": wordnet.version()}
+            makers |= {**self.parser.prepare(), "wordnet": wordnet.version()}
         return makers
 
     def saw(self, marks: Array) -> Array:

@@ -8,6 +8,8 @@ from importlib.metadata import version
 from pathlib import Path
 from typing import Any
 
+from xxhash import xxh3_64_digest, xxh3_64_hexdigest
+
 from verbwsd.cache import folder_stamp, remembered
 from verbwsd.parsing import analysis, benepar_parser, spacy_parser
 from verbwsd.parsing.analysis import Analysis
@@ -39,6 +41,12 @@ def _locate(name: str) -> tuple[Path, Path | None, str]:
     return pipeline, trees, f"{analysis.VERSION} {name} {stamps} spacy {version('spacy')}"
 
 
+@cache
+def _contents(folder: Path) -> str:
+    files = sorted((path for path in folder.rglob("*") if path.is_file()), key=Path.as_posix)
+    return xxh3_64_hexdigest(b"".join(xxh3_64_digest(path.read_bytes()) for path in files))
+
+
 @dataclass(frozen=True)
 class Parser:
     name: str = spacy_models.DEFAULT
@@ -50,9 +58,12 @@ class Parser:
     def gives_trees(self) -> bool:
         return self.name.startswith("benepar:")
 
-    def prepare(self) -> str:
-        """Fetch what is missing, before workers need it, and return the pipeline's version."""
-        return spacy_models.pipeline_version(_locate(self.name)[0])
+    def prepare(self) -> dict[str, str]:
+        """Fetch what is missing, before workers need it, and say which pipeline and tree parser these are."""
+        pipeline, trees, _ = _locate(self.name)
+        # A version number does not show that a user's own parser was retrained in place.
+        own = trees or (pipeline if Path(self.name).is_absolute() else None)
+        return {"pipeline": spacy_models.pipeline_version(pipeline)} | ({"parser": _contents(own)} if own else {})
 
     def analyse(self, sentences: Iterable[str]) -> dict[str, Analysis]:
         """Each distinct sentence's tags and dependencies, and its tree and entities if this parser gives them."""
