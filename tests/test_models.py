@@ -202,16 +202,16 @@ def test_another_parser_is_reported_and_other_weights_are_refused(own_model, cap
 
 def test_any_spelling_of_a_sense_is_that_sense_and_answers_keep_the_users():
     lines = [labelled("She [runs] a firm.", "operate.v.01"), labelled("He [runs] a pub.", "operate.v.01")]
-    lines += [labelled("We [run] a farm.", "run%2:41:00::"), labelled("He [ran] home.", "run.v.01")]
+    lines += [labelled("We [run] a farm.", "run%2:41:02::"), labelled("He [ran] home.", "run.v.01")]
     model = verbwsd.train(lines, preset="paper")
     assert model.verbs["run"].counts == {"operate.v.01": 3, "run.v.01": 1}
-    assert verbwsd.evaluate(model, [labelled("Ann [runs] a cinema.", "run%2:41:00::")]).fine.recall == 1
+    assert verbwsd.evaluate(model, [labelled("Ann [runs] a cinema.", "run%2:41:02::")]).fine.recall == 1
 
 
 def test_a_label_that_wordnet_lacks_joins_its_senses():
-    lines = [labelled("They [dropped] a new album.", "release"), labelled("She [dropped] the cup.", "drop%2:35:00::")]
+    lines = [labelled("They [dropped] a new album.", "release"), labelled("She [dropped] the cup.", "drop%2:38:01::")]
     model = verbwsd.train(lines, preset="paper")
-    assert [sense.id for sense in model.inventory.senses("drop")][::23] == ["drop%2:35:00::", "release"]
+    assert [sense.id for sense in model.inventory.senses("drop")][::23] == ["drop%2:38:01::", "release"]
     assert senses(model, "They [dropped] a new single.", "We [sang].") == ["release", "sing%2:36:01::"]
 
 

@@ -45,7 +45,7 @@ def test_explain_gives_the_prior_and_what_the_context_resembles():
     result = verbwsd.explain("wordnet", "She [runs] a bakery.")
     assert sum(sense.prior for sense in result.senses) == pytest.approx(1)
     assert {like.kind for like in result.resembles} == {"definition", "example"}
-    assert result.resembles[0].sense == result.senses[0].sense == "run%2:41:00::"
+    assert result.resembles[0].sense == result.senses[0].sense == "run%2:41:02::"
     assert result.families["background"] > 0
 
 
