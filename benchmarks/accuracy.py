@@ -104,7 +104,7 @@ def _rows(path: Path, wanted: Callable[[dict], bool], labels: str = "senses") ->
 
 
 def masc(preset: str, data: Path) -> None:
-    """Any key of an instance's set is right, so the set's whole probability is what should be calibrated too."""
+    """The verbs whose label maps to a single WordNet key, and that the weights did not see."""
     verbs = _rows(data / "masc_senses/verbs.jsonl.gz", lambda row: len(row["wordnet"]) == 1, "wordnet")
     model = verbwsd.load(FOR_PRESET[preset])
     held_out = [
@@ -149,7 +149,7 @@ def _without_a_sense(preset: str, corpus: Sequence[Instance], whole: Dictionary)
     """Remove one attested sense of each verb at random, and see whether `fit` is lower for its uses."""
     corpus = [verb for verb in corpus if any(whole.sense(label, verb.lemma) for label in verb.senses)]
     attested = {(verb.lemma, label) for verb in corpus for label in verb.senses}
-    listed = [[sense for sense in whole.senses(entry)] for entry in whole.entries()]
+    listed = list(map(whole.senses, whole.entries()))
     areas = []
     for seed in range(10):
         random = np.random.default_rng(seed)

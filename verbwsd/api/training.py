@@ -53,7 +53,7 @@ def train(
         corpora: Anything that `read_corpus` takes.
         output: A folder to save the model in.
         update: A model, its folder or a ready model's name. Its settings and its other verbs are kept.
-        glosses: The dictionary: a sheet or a DataFrame with a row for each sense.
+        glosses: The dictionary: a sheet or a DataFrame with a row for each sense, or a `SenseInventory`.
         inventory: The inventory that the labels are from: `wordnet`, `propbank`, `verbnet`, a plug-in's name, or
             `labels` for none. By default the labels show it.
         preset: `paper`, `linguistic`, `default` or `neural`.
@@ -101,7 +101,7 @@ def train(
     if glosses is None:  # A workbook that was written for correcting carries its dictionary along.
         glosses = next((path for path in corpora if isinstance(path, str | Path) and has_dictionary(Path(path))), None)
     # With no corpus, the options for reading are the dictionary's.
-    dictionary = dictionary_for(read, glosses) if read else read_dictionary(glosses, columns=columns, sheet=sheet)
+    dictionary = dictionary_for(read, glosses, **({} if read else {"columns": columns, "sheet": sheet}))
     listed = named(inventory) if isinstance(inventory, str) and inventory != "labels" else inventory
     # Another update of the same folder waits, so that neither loses the other's verbs.
     with holding(Path(output)) if update is not None and output is not None else nullcontext():
@@ -114,12 +114,12 @@ def train(
     return model
 
 
-def dictionary_for(corpora: Sequence[Corpus], glosses: Any) -> SenseInventory | None:
+def dictionary_for(corpora: Sequence[Corpus], glosses: Any, **layout: Any) -> SenseInventory | None:
     """The dictionary in `glosses`. A sense that has no headword there belongs to the lemmas that `corpora` give it."""
-    if glosses is None:
-        return None
+    if glosses is None or isinstance(glosses, SenseInventory):
+        return glosses
     labels: dict[str, dict[str, None]] = defaultdict(dict)
     for corpus in corpora:
         for instance in corpus:
             labels[instance.lemma] |= dict.fromkeys(instance.senses)
-    return read_dictionary(glosses, labels=labels)
+    return read_dictionary(glosses, labels=labels or None, **layout)
