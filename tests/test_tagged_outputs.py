@@ -96,9 +96,8 @@ def test_conllu_is_universal_dependencies(write, tmp_path):
     run("tag", source, "--ids", "-o", path := tmp_path / "out.conllu")
     rows = [line.split("\t") for line in path.read_text("utf-8").split("\n\n")[0].splitlines() if line[0] != "#"]
     arcs = {row[1]: (rows[int(row[6]) - 1][1], row[7]) for row in rows}
-    assert [arcs[word] for word in ("Zoë", "is", "in", "and", "been", "to")] == [
-        ("baker", "nsubj"), ("baker", "cop"), ("Leeds", "case"), ("asked", "cc"), ("asked", "aux:pass"), ("sell", "mark"),
-    ]  # fmt: skip
+    assert [arcs[word] for word in ("Zoë", "is", "in")] == [("baker", "nsubj"), ("baker", "cop"), ("Leeds", "case")]
+    assert [arcs[word] for word in ("and", "been", "to")] == [("asked", "cc"), ("asked", "aux:pass"), ("sell", "mark")]
     validator = shutil.which("udvalidate", path=Path(sys.executable).parent)
     if not validator:
         pytest.skip("udtools is not installed")

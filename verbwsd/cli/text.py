@@ -98,8 +98,8 @@ def tag(
     check_output(output)
     showing = Showing(as_json, [output] if output else None) if concordance else None
     kind = "" if showing else format_for(output, kind, FORMATS, as_json=as_json)
-    options = {"preset": preset, "sensemap": sensemap, "min_confidence": min_confidence, "top": top}
-    job = Job.of(source, model, **(options | reading.keywords() | running.keywords()))
+    shared = reading.keywords() | running.keywords()
+    job = Job.of(source, model, preset=preset, sensemap=sensemap, min_confidence=min_confidence, top=top, **shared)
     style = Style(coarse or sensemap is not None, ids)
     if showing:
         showing.show(job.concordance(coarse=coarse))
