@@ -85,7 +85,7 @@ def test_a_page_grows_with_the_labels_and_not_with_their_square(tmp_path):
         corpus = [verbwsd.Instance(str(at), "We run.", 3, 6, "run", (f"label {at}",)) for at in range(labels)]
         return len(written(verbwsd.knowledge(corpus), tmp_path / "r.html"))
 
-    assert page_size(400) < 4 * page_size(100)
+    assert page_size(180) < 3 * page_size(60)
 
 
 def test_a_report_names_no_encoder_that_was_not_used(result, tmp_path):

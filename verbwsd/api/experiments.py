@@ -2,10 +2,11 @@
 
 from collections.abc import Callable, Iterable, Mapping, Sequence
 from dataclasses import dataclass, replace
-from functools import cached_property, partial
+from functools import partial
 from pathlib import Path
 from typing import Any
 
+from verbwsd.api.training import dictionary_for
 from verbwsd.corpora.reading import FilePath, labelled, read_corpus
 from verbwsd.corpora.side_tables import with_metadata
 from verbwsd.errors import InputError
@@ -14,7 +15,6 @@ from verbwsd.evaluation import robustness as stress
 from verbwsd.evaluation.crossval import cross_validate
 from verbwsd.evaluation.difficulty import MEASURES
 from verbwsd.evaluation.experiment import Experiment
-from verbwsd.evaluation.mistakes import Gloss
 from verbwsd.evaluation.transfer import Transfer
 from verbwsd.instances import Corpus
 from verbwsd.model.glosses import gloss_of
@@ -36,7 +36,8 @@ def crossval(
     seeds: int = 1,
     resample: str = "documents",
     answers: FilePath | None = None,
-    glosses: FilePath | None = None,
+    glosses: Any = None,
+    lines: int | None = None,
     key: FilePath | None = None,
     sensemap: FilePath | None = None,
     verbs: Names | None = None,
@@ -65,7 +66,8 @@ def crossval(
         seeds: Repeat under so many seeds, from `seed` on, and report the mean and the range.
         resample: What intervals and tests resample: "documents", "verbs" or "instances".
         answers: A folder for each variant's answers, as sheets that `compare` reads.
-        glosses: A dictionary of the senses, as for `train`.
+        glosses: A dictionary that every model also learns from, as for `train`.
+        lines: Learn from at most so many labelled lines of each verb. With 0, from the dictionary alone.
         key, sensemap, verbs, columns, sheet, marks: How to read the corpus, as for `read_corpus`.
         preset, add, without, parser, encoder, dropout, regularisation, seed: The settings, as for `train`.
         jobs, cache, scheduler: Where the work runs, as for `train`.
@@ -79,9 +81,9 @@ def crossval(
         preset, add=add, without=without, parser=parser, encoder=encoder, seed=seed, dropout=dropout,
         regularisation=regularisation,
     )  # fmt: skip
-    design = _Design(Runtime(jobs, cache, scheduler), folds, seeds, resample, answers, glosses)
+    design = _Design(Runtime(jobs, cache, scheduler), folds, seeds, resample, answers, glosses, lines)
     experiment = design.experiment(read(corpus, key), None, settings)
-    return CrossValidation(cross_validate(experiment, curve, design.gloss, by))
+    return CrossValidation(cross_validate(experiment, curve, by))
 
 
 def ablate(
@@ -94,7 +96,8 @@ def ablate(
     seeds: int = 1,
     resample: str = "documents",
     answers: FilePath | None = None,
-    glosses: FilePath | None = None,
+    glosses: Any = None,
+    lines: int | None = None,
     train_key: FilePath | None = None,
     key: FilePath | None = None,
     sensemap: FilePath | None = None,
@@ -117,11 +120,11 @@ def ablate(
     """Retrain with families or groups removed, alone or added in turn, and test each difference.
 
     Args:
-        train: The corpus to learn from, in any form that `read_corpus` takes.
+        train: The corpus to learn from, in any form that `read_corpus` takes; None for a dictionary alone.
         test: The corpus to score on. Without one, `train` is cross-validated.
         mode: "leave-one-out", "one-alone", "cumulative", "table1" or "selectors".
         groups: The families or groups to vary; `a+b` varies two as one. By default, every family in use.
-        folds, seeds, resample, answers, glosses: As for `crossval`.
+        folds, seeds, resample, answers, glosses, lines: As for `crossval`.
         key, train_key: The answers of `test` and of `train`, where the corpora do not hold them.
         sensemap, verbs, columns, sheet, marks: How to read the corpora, as for `read_corpus`.
         preset, add, without, parser, encoder, dropout, regularisation, seed: The settings, as for `train`.
@@ -136,12 +139,12 @@ def ablate(
         preset, add=add, without=without, parser=parser, encoder=encoder, seed=seed, dropout=dropout,
         regularisation=regularisation,
     )  # fmt: skip
-    design = _Design(Runtime(jobs, cache, scheduler), folds, seeds, resample, answers, glosses)
+    design = _Design(Runtime(jobs, cache, scheduler), folds, seeds, resample, answers, glosses, lines)
     variants = ablation.plan(settings, mode, _listed(groups))
     held_out = None if test is None else read(test, key)
-    taught = read(train, train_key if held_out else train_key or key)
+    taught = Corpus() if train is None and held_out else read(train, train_key if held_out else train_key or key)
     experiment = design.experiment(taught, held_out, ablation.richest(variants))
-    return Ablation(ablation.ablate(experiment, variants, design.gloss))
+    return Ablation(ablation.ablate(experiment, variants))
 
 
 def robustness(
@@ -157,7 +160,8 @@ def robustness(
     seeds: int = 1,
     resample: str = "documents",
     answers: FilePath | None = None,
-    glosses: FilePath | None = None,
+    glosses: Any = None,
+    lines: int | None = None,
     train_key: FilePath | None = None,
     key: FilePath | None = None,
     sensemap: FilePath | None = None,
@@ -188,7 +192,7 @@ def robustness(
             "transfer" takes each corpus as a domain, and cross-validates.
         easy: The easy values of that column. For "transfer", they are one domain and the rest another.
         metadata: A table with an `id` column, whose other columns join the metadata.
-        folds, seeds, resample, answers, glosses: As for `crossval`.
+        folds, seeds, resample, answers, glosses, lines: As for `crossval`.
         key, train_key: The answers of `test` and of `train`, where the corpora do not hold them.
         sensemap, verbs, columns, sheet, marks: How to read the corpora, as for `read_corpus`.
         preset, add, without, parser, encoder, dropout, regularisation, seed: The settings, as for `train`.
@@ -203,7 +207,7 @@ def robustness(
         preset, add=add, without=without, parser=parser, encoder=encoder, seed=seed, dropout=dropout,
         regularisation=regularisation,
     )  # fmt: skip
-    design = _Design(Runtime(jobs, cache, scheduler), folds, seeds, resample, answers, glosses)
+    design = _Design(Runtime(jobs, cache, scheduler), folds, seeds, resample, answers, glosses, lines)
     parts, easy = _listed(parts), _listed(easy)
     stress.check_parts(parts, by, easy)
     if hard is not None and test is None:
@@ -227,7 +231,7 @@ def robustness(
         transfer = Transfer(experiment, by, easy)
     if hard is not None and by is None:
         by, easy = "test file", ["first"]
-    result = stress.robustness(experiment, by, easy, parts, design.gloss)
+    result = stress.robustness(experiment, by, easy, parts)
     return Robustness(result | ({"transfer": transfer.run()} if transfer else {}))
 
 
@@ -273,10 +277,10 @@ def replicate(
         preset, add=add, without=without, parser=parser, encoder=encoder, seed=seed, dropout=dropout,
         regularisation=regularisation,
     )  # fmt: skip
-    design = _Design(Runtime(jobs, cache, scheduler), None, seeds, resample, answers, None)
+    design = _Design(Runtime(jobs, cache, scheduler), None, seeds, resample, answers, None, None)
     full = ablation.richest(ablation.plan(settings, "table1"))
     experiment = design.experiment(read(train, None), replication.with_sources(read(test, key)), full)
-    return Replication(replication.replicate(experiment, design.gloss))
+    return Replication(replication.replicate(experiment))
 
 
 @dataclass
@@ -288,20 +292,19 @@ class _Design:
     seeds: int
     resample: str
     answers: FilePath | None
-    glosses: FilePath | None
-
-    @cached_property
-    def gloss(self) -> Gloss:
-        return partial(gloss_of, None)
+    glosses: Any
+    lines: int | None
 
     def experiment(self, train: Corpus, test: Corpus | None, settings: Settings) -> Experiment:
         if self.folds is not None and test is not None:
             raise InputError("folds are for cross-validation; with a test corpus, leave out --folds")
-        write = None if self.answers is None else AnswerFolder(Path(self.answers), self.gloss).write
-        folds = 5 if self.folds is None else self.folds
+        dictionary = dictionary_for([train, test or Corpus()], self.glosses)
+        folder = None if self.answers is None else AnswerFolder(Path(self.answers), partial(gloss_of, dictionary))
         return Experiment(
-            train, test, settings, self.runtime, folds=folds, seeds=self.seeds, resample=self.resample, on_answers=write
-        )
+            train, test, settings, self.runtime, folds=5 if self.folds is None else self.folds, seeds=self.seeds,
+            resample=self.resample, dictionary=dictionary, lines=self.lines,
+            on_answers=folder.write if folder else None,
+        )  # fmt: skip
 
 
 def _reader(

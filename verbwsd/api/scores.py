@@ -7,7 +7,7 @@ from pathlib import Path
 from verbwsd.corpora.answers import read_sensemap
 from verbwsd.evaluation import answer_files
 from verbwsd.evaluation.scorecard import Scorecard
-from verbwsd.evaluation.scoring import Marks, mark
+from verbwsd.evaluation.scoring import Marks
 from verbwsd.results.scores import Comparison, Scoring
 
 FilePath = str | os.PathLike[str]
@@ -85,4 +85,4 @@ def _marked(
     lemmas = None if verbs is None else verbs.split(",") if isinstance(verbs, str) else list(verbs)
     gold = answer_files.Key(Path(key), lemmas, None if metadata is None else Path(metadata))
     card = Scorecard(gold.instances, None if sensemap is None else read_sensemap(Path(sensemap)), resample, seed)
-    return card, [mark(gold.answers_in(Path(file)), card.golds, card.sensemap) for file in files]
+    return card, [card.mark_answers(gold.answers_in(Path(file))) for file in files]

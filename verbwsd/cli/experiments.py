@@ -33,6 +33,7 @@ Train = Annotated[str, Argument(metavar="TRAIN", help="The corpus to train on.")
 Test = Annotated[str | None, Argument(metavar="TEST", help="Without one, TRAIN is cross-validated.")]
 TrainKey = Annotated[Path | None, Option(metavar="FILE", help="TRAIN's answers; --key is for TEST.")]
 Folds = Annotated[int | None, Option(min=2, metavar="N", help="The number of folds.  [default: 5]")]
+Lines = Annotated[int | None, Option(min=0, metavar="N", help="Train on at most N lines a verb; 0 needs --glosses.")]
 Metadata = Annotated[Path | None, Option(metavar="FILE", help="A table of metadata by instance id.")]
 
 
@@ -73,6 +74,7 @@ def crossval(
     curve: Annotated[bool, Option("--curve", help="Add a learning curve.")] = False,
     by: By = None,
     glosses: Glosses = None,
+    lines: Lines = None,
     repeating: Repeating,
     reading: Reading,
     training: Training,
@@ -81,7 +83,7 @@ def crossval(
 ) -> None:
     """Cross-validate, and list the labels most likely to be wrong."""
     shared = keywords(reading, training, running) | vars(repeating)
-    showing.show(verbwsd.crossval(corpus, folds=folds, curve=curve, by=by, glosses=glosses, **shared))
+    showing.show(verbwsd.crossval(corpus, folds=folds, curve=curve, by=by, glosses=glosses, lines=lines, **shared))
 
 
 @command
@@ -98,6 +100,7 @@ def ablate(
     folds: Folds = None,
     train_key: TrainKey = None,
     glosses: Glosses = None,
+    lines: Lines = None,
     repeating: Repeating,
     reading: Reading,
     training: Training,
@@ -108,7 +111,15 @@ def ablate(
     shared = keywords(reading, training, running) | vars(repeating)
     showing.show(
         verbwsd.ablate(
-            train, test, mode=mode, groups=groups, folds=folds, train_key=train_key, glosses=glosses, **shared
+            train,
+            test,
+            mode=mode,
+            groups=groups,
+            folds=folds,
+            train_key=train_key,
+            glosses=glosses,
+            lines=lines,
+            **shared,
         )
     )
 
@@ -130,6 +141,7 @@ def robustness(
     folds: Folds = None,
     train_key: TrainKey = None,
     glosses: Glosses = None,
+    lines: Lines = None,
     repeating: Repeating,
     reading: Reading,
     training: Training,
@@ -138,7 +150,7 @@ def robustness(
 ) -> None:
     """Test on easy and hard text, with poor features, on damaged input and across domains."""
     shared = keywords(reading, training, running) | vars(repeating)
-    shared |= {"folds": folds, "train_key": train_key, "glosses": glosses}
+    shared |= {"folds": folds, "train_key": train_key, "glosses": glosses, "lines": lines}
     showing.show(verbwsd.robustness(train, test, hard, metadata=metadata, by=by, easy=easy, parts=parts, **shared))
 
 

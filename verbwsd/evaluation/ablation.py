@@ -7,7 +7,7 @@ from typing import NamedTuple
 from verbwsd.errors import InputError, unknown_name
 from verbwsd.evaluation import Json
 from verbwsd.evaluation.experiment import Experiment
-from verbwsd.evaluation.mistakes import Gloss, confusions
+from verbwsd.evaluation.mistakes import confusions
 from verbwsd.evaluation.scoring import Marks
 from verbwsd.features.registry import expand, families_of
 from verbwsd.model.settings import Settings
@@ -92,11 +92,10 @@ def without_pretrained(variants: Sequence[Variant]) -> list[Variant]:
     return list(plain.values()) if has_comparison and not set(plain.values()) <= set(variants) else []
 
 
-def ablate(experiment: Experiment, variants: Sequence[Variant], gloss: Gloss) -> Json:
+def ablate(experiment: Experiment, variants: Sequence[Variant]) -> Json:
     """The experiment's own settings should be the richest variant's, whose mistakes are listed."""
     card, plain = experiment.card, without_pretrained(variants)
-    for corpus in (experiment.train, experiment.test):
-        experiment.tables(corpus, [variant.settings for variant in (*variants, *plain)])  # in one pass
+    experiment.extract([variant.settings for variant in (*variants, *plain)])
     marks: dict[Settings, Marks] = {}
     renamed = [variant._replace(name=f"{variant.name}, not pretrained") for variant in plain]
     for name, settings, _ in track([*variants, *renamed], "Variants"):
@@ -116,6 +115,6 @@ def ablate(experiment: Experiment, variants: Sequence[Variant], gloss: Gloss) ->
         "pretrained": [group for group in PRETRAINED if group in richest(variants).groups],
         "without_pretrained": rows(plain),
         "verbs": card.verb_table(systems),
-        "confusions": confusions(experiment.own_answers()[0][0], experiment.test, gloss),
+        "confusions": confusions(experiment.own_answers()[0][0], experiment.test, experiment.gloss),
         **experiment.record(),
     }

@@ -2,9 +2,10 @@
 
 from verbwsd.corpora.reading import describe_corpus
 from verbwsd.evaluation import Json
-from verbwsd.evaluation.experiment import Experiment, count_overlap, was_taught
+from verbwsd.evaluation.answering import Examinee, count_overlap, dictionary_groups, scored_rows
+from verbwsd.evaluation.experiment import Experiment
 from verbwsd.evaluation.held_out import assess, by_frequency
-from verbwsd.evaluation.mistakes import Gloss, suspect_labels
+from verbwsd.evaluation.mistakes import suspect_labels
 from verbwsd.evaluation.provenance import settings_record
 from verbwsd.evaluation.scorecard import Scorecard
 from verbwsd.evaluation.subsets import check_unit, column_of
@@ -21,17 +22,19 @@ def evaluate_model(
     check_unit(resample)
     if by is not None:
         column_of(corpus, by)  # A wrong name is refused before any parsing.
-    corpus = corpus.holding(model.respelled(corpus))
     table = model.extract(corpus, runtime)
-    card = Scorecard(corpus, corpus.sensemap, resample, seed)
-    predictions = model.answer_instances(corpus, table)
-    baseline = card.mark_senses(model.usual_sense(instance.lemma, instance.entry) for instance in corpus)
-    taught = [was_taught(model, instance) for instance in corpus]
+    rows = scored_rows(corpus, model.saw(table))
+    instances, table = [corpus[row] for row in rows], table if len(rows) == len(corpus) else table.take(rows)
+    sensemap = dictionary_groups(model.listed, instances) if corpus.sensemap is None else corpus.sensemap
+    card, examinee = Scorecard(instances, sensemap, resample, seed), Examinee(model, instances)
+    predictions, references = examinee.answers(table), examinee.references()
+    baseline = card.mark_senses(reference.usual_sense for reference in references)
     return {
         "kind": "evaluate",
         **assess(card, [predictions], baseline, model.gloss, by),
-        "frequency": by_frequency(card, card.mark(predictions), baseline, taught),
+        "frequency": by_frequency(card, predictions, references),
         "training_overlap": count_overlap(table.fingerprints, model.trained_on),
+        "background_overlap": len(corpus) - len(rows),
         "provenance": {
             "data": {"train": model.about["corpora"], "test": describe_corpus(corpus)},
             "settings": settings_record(model.settings),
@@ -41,16 +44,15 @@ def evaluate_model(
     }
 
 
-def cross_validate(experiment: Experiment, curve: bool, gloss: Gloss, by: str | None = None) -> Json:
+def cross_validate(experiment: Experiment, curve: bool, by: str | None = None) -> Json:
     if by is not None:
         column_of(experiment.test, by)
     card, runs = experiment.card, experiment.predictions(experiment.settings)
-    marks = experiment.marks("model", runs)
-    first_marks, first_baseline = (own.runs[0] if own.runs else own for own in (marks, experiment.baseline))
+    experiment.marks("model", runs)
     return {
         "kind": "crossval",
-        **assess(card, runs, experiment.baseline, gloss, by),
-        "frequency": by_frequency(card, first_marks, first_baseline, experiment.was_taught),
+        **assess(card, runs, experiment.baseline, experiment.gloss, by),
+        "frequency": by_frequency(card, runs[0], experiment.references[0]),
         "curve": learning_curve(experiment) if curve else [],
         "suspects": suspect_labels(runs[0], experiment.test),
         **experiment.record(),
@@ -58,14 +60,15 @@ def cross_validate(experiment: Experiment, curve: bool, gloss: Gloss, by: str | 
 
 
 def learning_curve(experiment: Experiment) -> list[Json]:
-    """Each point is set against the one before."""
-    names = [f"{share:.0%}" for share in CURVE_SHARES]
+    """Each point is set against the one before. With a dictionary, the first has no labelled line."""
+    shares = (0.0, *CURVE_SHARES) if experiment.dictionary else CURVE_SHARES
+    names = [f"{share:.0%}" for share in shares]
     marks = {
         name: experiment.marks(name, experiment.predictions(experiment.settings, share))
-        for name, share in zip(names, CURVE_SHARES, strict=True)
+        for name, share in zip(names, shares, strict=True)
     }
     points = experiment.card.compared(marks, dict(zip(names[1:], names, strict=False)))
     return [
         point | {"share": share, "lines": experiment.training_size(share)}
-        for point, share in zip(points, CURVE_SHARES, strict=True)
+        for point, share in zip(points, shares, strict=True)
     ]

@@ -75,7 +75,7 @@ def _easier_half(experiment: Experiment, measure: str) -> Array:
             known = {word for row in train_rows for word in taught[row]}
             values[test_rows] += [len(words[row].keys() - known) / max(len(words[row]), 1) for row in test_rows]
     else:
-        values = experiment.table(test, experiment.settings).measures[measure]
+        values = experiment.table(test, experiment.settings.changed("subject")).measures[measure]
     median = np.median(values)
     return np.asarray(values <= median if (values > median).any() else values < median)
 

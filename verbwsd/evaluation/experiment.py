@@ -1,26 +1,32 @@
 """The one runner behind cross-validation, ablation and robustness, and the only place here that trains."""
 
+import json
 from collections import defaultdict
-from collections.abc import Callable, Iterator, Sequence
+from collections.abc import Callable, Iterator, Mapping, Sequence
 from dataclasses import replace
-from functools import cached_property
-from typing import NamedTuple
+from functools import cached_property, partial
+from typing import NamedTuple, TypeVar
 
 import numpy as np
 
 from verbwsd.corpora.reading import describe_corpus
 from verbwsd.errors import InputError
 from verbwsd.evaluation import Json
+from verbwsd.evaluation.answering import Examinee, Reference, count_overlap, dictionary_groups, scored_rows
 from verbwsd.evaluation.provenance import settings_record
 from verbwsd.evaluation.scorecard import Scorecard
 from verbwsd.evaluation.scoring import Marks
 from verbwsd.evaluation.subsets import verb_of
-from verbwsd.features.extraction import Extractor, extract_together
+from verbwsd.features.extraction import Extractor, extract_together, start_table
 from verbwsd.features.group import Group
 from verbwsd.features.registry import GROUPS
 from verbwsd.features.table import FeatureTable
-from verbwsd.instances import Corpus, Instance, Prediction
+from verbwsd.features.target import sites_of
+from verbwsd.instances import Corpus, Prediction
+from verbwsd.inventories.base import SenseInventory
 from verbwsd.model.folds import assign_folds
+from verbwsd.model.glosses import gloss_of
+from verbwsd.model.labels import inventory_for
 from verbwsd.model.model import Model
 from verbwsd.model.pipeline import versions
 from verbwsd.model.settings import Settings
@@ -28,10 +34,11 @@ from verbwsd.model.training import fit
 from verbwsd.overlap import CERTAIN
 from verbwsd.parallel import Runtime
 from verbwsd.parsing.parser import Parser
-from verbwsd.storage import Array
+from verbwsd.storage import Array, digest
 
 Runs = list[list[Prediction]]  # the answers to the test set, under each seed
-_TableKey = tuple[int, frozenset[str], Parser]  # the corpus, the switches and the parser
+_Value = TypeVar("_Value")
+_TableKey = tuple[int, tuple[str, ...], Parser]  # the corpus, the switches and the parser
 
 
 class Split(NamedTuple):
@@ -44,7 +51,8 @@ class Experiment:
     """Trains variants of `settings` and answers for `test` or, with none, for `train` by cross-validation.
 
     Everything is repeated under `seeds` seeds, from that of the settings on. `on_answers` is given each variant's
-    name, the test set and the answers by seed.
+    name, the test set and the answers by seed. Every model learns from the `dictionary`, and from at most so many
+    `lines` of each verb. Variants may use no pretrained weights but those of `settings`.
     """
 
     def __init__(
@@ -57,36 +65,48 @@ class Experiment:
         folds: int = 5,
         seeds: int = 1,
         resample: str = "documents",
+        dictionary: SenseInventory | None = None,
+        lines: int | None = None,
         on_answers: Callable[[str, Corpus, dict[int, list[Prediction]]], None] | None = None,
     ) -> None:
         if folds < 2:
             raise InputError(f"cross-validation needs at least 2 folds, not {folds}")
         if seeds < 1:
             raise InputError(f"an experiment needs at least 1 seed, not {seeds}")
-        self.train, self.test = train, test or train
-        self.is_cross_validated = test is None
+        if lines is not None and lines < 0:
+            raise InputError(f"the number of lines cannot be negative, as {lines} is")
+        if (lines == 0 or not train) and not dictionary:
+            raise InputError("with no labelled lines there must be a dictionary; name it with --glosses")
+        self.train, self._whole_test, self.is_cross_validated = train, test or train, test is None
+        self.dictionary, self._lines = dictionary, lines
+        self.gloss = partial(gloss_of, dictionary)
+        self._inventory = inventory_for(train or self._whole_test, dictionary)
+        self._scored = scored_rows(self._whole_test, _was_seen(self._whole_test, settings))
+        self.test = self._whole_test.holding(self._whole_test[row] for row in self._scored)
         self.settings, self.runtime, self.folds = settings, runtime, folds
         self.seeds = [(settings.seed + step) % 2**32 for step in range(seeds)]
         sensemap = self.test.sensemap if self.test.sensemap is not None else train.sensemap
-        self.card = Scorecard(self.test, sensemap, resample, settings.seed)
+        groups = dictionary_groups(dictionary, self.test) if sensemap is None else sensemap
+        self.card = Scorecard(self.test, groups, resample, settings.seed)
         self._on_answers = on_answers
         self._tables: dict[_TableKey, FeatureTable] = {}
         self._groups: dict[_TableKey, set[Group]] = defaultdict(set)
         self._own_answers: Runs = []
-        self._usual: dict[int, list[str | None]] = {seed: [None] * len(self.test) for seed in self.seeds}
-        self.was_taught = [False] * len(self.test)  # whether training showed the gold sense, under the first seed
+        self._references: dict[tuple[int, int], Reference] = {}  # by seed and test row
 
     def table(self, corpus: Corpus, settings: Settings) -> FeatureTable:
         return self.tables(corpus, [settings])[0]
 
     def tables(self, corpus: Corpus, variants: Sequence[Settings]) -> list[FeatureTable]:
         """Variants with the same switches differ only by a mask of groups, so they share one table."""
+        if corpus is self.test and self.is_cross_validated:
+            whole = self.tables(self.train, variants)
+            return whole if len(corpus) == len(self.train) else [table.take(self._scored) for table in whole]
         keys = []
         missing: dict[_TableKey, Extractor] = {}
         for settings in variants:
             extractor = settings.extractor(self.runtime.cache)
-            switches = frozenset(group.name for group in extractor.groups if group.family == "switches")
-            keys.append(key := (id(corpus), switches, extractor.parser))
+            keys.append(key := (id(corpus), settings.switches, extractor.parser))
             known = self._groups[key]
             if not known.issuperset(extractor.groups):
                 known.update(extractor.groups)
@@ -95,27 +115,34 @@ class Experiment:
             self._tables |= zip(missing, extract_together(list(missing.values()), corpus, self.runtime), strict=True)
         return [self._tables[key] for key in keys]
 
+    def extract(self, variants: Sequence[Settings]) -> None:
+        """Make all the variants' tables in one pass over the text."""
+        for corpus in [self.train] if self.is_cross_validated else [self.train, self.test]:
+            self.tables(corpus, variants)
+
     @cached_property
     def splits(self) -> list[Split]:
         """Rows of `train` to learn from, and rows of `test` to answer for."""
-        if not self.is_cross_validated:
-            return [Split(seed, np.arange(len(self.train)), np.arange(len(self.test))) for seed in self.seeds]
-        fingerprints = self.table(self.train, self.settings).fingerprints
-        splits = []
-        for seed in self.seeds:
-            folds = assign_folds(self.train, fingerprints, self.folds, seed)
-            if not folds.any():
-                raise InputError(f"{self.train.name}: cross-validation needs at least two different sentences")
-            splits += [Split(seed, np.flatnonzero(folds != n), np.flatnonzero(folds == n)) for n in np.unique(folds)]
-        return splits
+        if self.is_cross_validated and self._lines != 0:
+            splits = [split for seed in self.seeds for split in self._folds(seed)]
+        else:
+            splits = [Split(seed, np.arange(len(self.train)), np.arange(len(self.test))) for seed in self.seeds]
+        return splits if self._lines is None else [self._sample(split, most=self._lines) for split in splits]
 
-    def _sample(self, split: Split, share: float) -> Split:
-        """A `share` of each verb's training rows. A smaller sample lies within a larger one."""
+    def _folds(self, seed: int) -> list[Split]:
+        folds = assign_folds(self.train, self.table(self.train, self.settings).fingerprints, self.folds, seed)
+        if not folds.any():
+            raise InputError(f"{self.train.name}: cross-validation needs at least two different sentences")
+        scored = folds[self._scored]
+        return [Split(seed, np.flatnonzero(folds != n), np.flatnonzero(scored == n)) for n in np.unique(scored)]
+
+    def _sample(self, split: Split, share: float = 1.0, most: int | None = None) -> Split:
+        """A `share` of each verb's training rows, or the `most`. A smaller sample lies within a larger one."""
         by_verb = defaultdict(list)
         for row in np.random.default_rng(split.seed).permutation(split.train_rows):
             by_verb[verb_of(self.train[row])].append(row)
-        kept = [row for rows in by_verb.values() for row in rows[: max(1, round(share * len(rows)))]]
-        return split._replace(train_rows=np.sort(kept))
+        kept = [row for rows in by_verb.values() for row in rows[: max(share > 0, round(share * len(rows)))][:most]]
+        return split._replace(train_rows=np.array(sorted(kept), np.intp))
 
     def training_size(self, share: float) -> int:
         return round(float(np.mean([len(self._sample(split, share).train_rows) for split in self.splits])))
@@ -125,23 +152,27 @@ class Experiment:
         for split in splits:
             rows, seeded = split.train_rows, replace(settings, seed=split.seed)
             own = table if len(rows) == len(table) else table.take(rows)
-            yield split, fit([self.train[row] for row in rows], own, seeded, self.runtime, estimate=False)
+            instances = [self.train[row] for row in rows]
+            yield split, fit(instances, own, seeded, self.runtime, inventory=self._inventory, estimate=False)
 
     def answers(
         self, settings: Settings, tables: Sequence[FeatureTable], splits: Sequence[Split] | None = None
     ) -> list[Runs]:
         """Train `settings` on each split, and answer from each of several tables of `test`."""
-        is_own = settings == self.settings and splits is None
         found: list[dict[tuple[int, int], Prediction]] = [{} for _ in tables]
         for (seed, _, rows), model in self._models(settings, splits or self.splits):
-            instances = [self.test[row] for row in rows]
+            examinee = Examinee(model, [self.test[row] for row in rows])
+            places = [(seed, row) for row in rows.tolist()]
             for answers, table in zip(found, tables, strict=True):
-                predictions = model.answer_instances(instances, table if len(rows) == len(table) else table.take(rows))
-                answers.update(zip(((seed, row) for row in rows.tolist()), predictions, strict=True))
-            for row, instance in zip(rows, instances, strict=True) if is_own else ():
-                self._usual[seed][row] = model.usual_sense(instance.lemma, instance.entry)
-                self.was_taught[row] |= seed == self.seeds[0] and was_taught(model, instance)
-        return [[[answers[seed, row] for row in range(len(self.test))] for seed in self.seeds] for answers in found]
+                answers |= zip(
+                    places, examinee.answers(table if len(rows) == len(table) else table.take(rows)), strict=True
+                )
+            if settings == self.settings and splits is None:
+                self._references |= zip(places, examinee.references(), strict=True)
+        return list(map(self._by_seed, found))
+
+    def _by_seed(self, found: Mapping[tuple[int, int], _Value]) -> list[list[_Value]]:
+        return [[found[seed, row] for row in range(len(self.test))] for seed in self.seeds]
 
     def own_answers(self, other_tables: Sequence[FeatureTable] = ()) -> list[Runs]:
         """The answers of the experiment's own settings: from the test set as it is, then from each other table."""
@@ -164,26 +195,32 @@ class Experiment:
         return Marks.mean([self.card.mark(predictions) for predictions in runs])
 
     @cached_property
-    def baseline(self) -> Marks:
-        """The usual sense, as the models of the experiment's own settings know it."""
+    def references(self) -> list[list[Reference]]:
+        """Under each seed: what the models of the experiment's own settings know without the context."""
         self.own_answers()
-        return Marks.mean([self.card.mark_senses(senses) for senses in self._usual.values()])
+        return self._by_seed(self._references)
+
+    @cached_property
+    def baseline(self) -> Marks:
+        return Marks.mean([self.card.mark_senses(known.usual_sense for known in run) for run in self.references])
 
     def record(self) -> Json:
         """What every experiment reports beside its figures."""
         data = {"train": describe_corpus(self.train)}
         overlap = 0  # Folds keep a repeated sentence together.
         if not self.is_cross_validated:
-            data["test"] = describe_corpus(self.test)
+            data["test"] = describe_corpus(self._whole_test)
             train, test = (self.table(corpus, self.settings).fingerprints for corpus in (self.train, self.test))
-            overlap = count_overlap(test, train[:, :CERTAIN])
+            overlap = count_overlap(test, train[self.splits[0].train_rows, :CERTAIN])
         return {
             "resampling": self.card.resampling,
             "training_overlap": overlap,
-            "background_overlap": sum(prediction.overlaps_background for prediction in self.own_answers()[0][0]),
+            "background_overlap": len(self._whole_test) - len(self.test),
             "provenance": {
                 "data": data,
                 "folds": len(self.splits) // len(self.seeds) if self.is_cross_validated else None,
+                "lines per verb": self._lines,
+                "dictionary": self.dictionary and digest(json.dumps(self.dictionary.to_json()).encode()),
                 "seeds": self.seeds,
                 "settings": settings_record(self.settings),
                 "versions": versions(self.settings.extractor().prepare()),
@@ -191,11 +228,8 @@ class Experiment:
         }
 
 
-def count_overlap(fingerprints: Array, trained_on: Array) -> int:
-    return int(np.isin(fingerprints, trained_on).any(1).sum())
-
-
-def was_taught(model: Model, instance: Instance) -> bool:
-    """Whether the model's training data showed one of the instance's gold senses."""
-    verb = model.verbs.get(model.inventory.verb_of(instance.lemma))
-    return verb is not None and not set(instance.senses).isdisjoint(verb.counts)
+def _was_seen(corpus: Corpus, settings: Settings) -> Array:
+    extractor = settings.extractor()
+    if not extractor.networks:
+        return np.zeros(len(corpus), bool)
+    return extractor.saw(start_table(sites_of(corpus), with_words=False).fingerprints)

@@ -7,6 +7,7 @@ import numpy as np
 
 from verbwsd.evaluation import Json, statistics
 from verbwsd.evaluation.answer_files import score
+from verbwsd.evaluation.answering import Reference
 from verbwsd.evaluation.mistakes import Gloss, confusions
 from verbwsd.evaluation.scorecard import Scorecard
 from verbwsd.evaluation.scoring import Marks
@@ -26,7 +27,6 @@ def assess(
         "over_baseline": card.effect(marks, baseline),
         "calibration_error": float(np.mean(list(map(_calibration_error, runs, run_marks)))),
         "sources": dict(Counter(prediction.source for prediction in runs[0])),
-        "background_overlap": sum(prediction.overlaps_background for prediction in runs[0]),
         "verbs": card.verb_table({"baseline": baseline, "model": marks}),
         "confusions": confusions(runs[0], card.instances, gloss),
     }
@@ -38,8 +38,9 @@ def _calibration_error(predictions: Sequence[Prediction], marks: Marks) -> float
     return statistics.calibration_error(confidences[answered], marks.credit["fine"][answered])
 
 
-def by_frequency(card: Scorecard, marks: Marks, baseline: Marks, was_taught: Sequence[bool]) -> list[Json]:
+def by_frequency(card: Scorecard, predictions: Sequence[Prediction], references: Sequence[Reference]) -> list[Json]:
     """Accuracy where the gold sense is the baseline's answer, another one that training showed, or one it did not."""
-    taught, usual = np.array(was_taught), baseline.credit["fine"] > 0
+    marks, taught = card.mark(predictions), np.array([reference.was_taught for reference in references])
+    usual = card.mark_senses(reference.usual_sense for reference in references).credit["fine"] > 0
     bands = {"commonest": taught & usual, "rarer": taught & ~usual, "unseen": ~taught}
     return [card.part(name, np.flatnonzero(mask), marks) for name, mask in bands.items() if mask.any()]

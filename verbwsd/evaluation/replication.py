@@ -6,7 +6,6 @@ from dataclasses import replace
 
 from verbwsd.evaluation import Json, ablation, robustness
 from verbwsd.evaluation.experiment import Experiment
-from verbwsd.evaluation.mistakes import Gloss
 from verbwsd.instances import Corpus, Instance
 from verbwsd.resources.nltk_data import nltk_corpus
 
@@ -41,8 +40,8 @@ def with_sources(corpus: Corpus) -> Corpus:
     )
 
 
-def replicate(experiment: Experiment, gloss: Gloss) -> Json:
+def replicate(experiment: Experiment) -> Json:
     """The test corpus must have been through `with_sources`."""
-    first = ablation.ablate(experiment, ablation.plan(experiment.settings, "table1"), gloss)
-    second = robustness.robustness(experiment, "source", ["wsj"], ["difficulty", "features"], gloss)
+    first = ablation.ablate(experiment, ablation.plan(experiment.settings, "table1"))
+    second = robustness.robustness(experiment, "source", ["wsj"], ["difficulty", "features"])
     return first | second | {"kind": "replicate", "published": PUBLISHED}

@@ -10,7 +10,7 @@ from verbwsd.evaluation import Json
 from verbwsd.evaluation.degradation import DAMAGES, damaged
 from verbwsd.evaluation.difficulty import MEASURES, easy_against_hard, measured_splits, metadata_split
 from verbwsd.evaluation.experiment import Experiment, Runs
-from verbwsd.evaluation.mistakes import Gloss, confusions
+from verbwsd.evaluation.mistakes import confusions
 from verbwsd.evaluation.scoring import Marks
 from verbwsd.features.registry import expand
 from verbwsd.features.table import FeatureTable
@@ -35,7 +35,7 @@ def check_parts(parts: Sequence[str], by: str | None, easy: Sequence[str]) -> No
         raise InputError("--by is for the parts difficulty and transfer; add one of them to --parts")
 
 
-def robustness(experiment: Experiment, by: str | None, easy: Sequence[str], parts: Sequence[str], gloss: Gloss) -> Json:
+def robustness(experiment: Experiment, by: str | None, easy: Sequence[str], parts: Sequence[str]) -> Json:
     """The paper's experiments, and damaged input. One model is trained for all of them."""
     splits = []
     if "difficulty" in parts and by and (easy or by not in MEASURES):
@@ -55,7 +55,7 @@ def robustness(experiment: Experiment, by: str | None, easy: Sequence[str], part
         )
     if degraded:
         result["degradation"] = _degradation(experiment, degraded, marks | {"clean": whole})
-    return result | {"confusions": confusions(own[0], experiment.test, gloss), **experiment.record()}
+    return result | {"confusions": confusions(own[0], experiment.test, experiment.gloss), **experiment.record()}
 
 
 def _marks(experiment: Experiment, names: Sequence[str], answers: Sequence[Runs]) -> dict[str, Marks]:
@@ -66,7 +66,7 @@ def _poorer_features(experiment: Experiment) -> Tables:
     """The test sets of the paper's Table 4, with the collocation-only case of section 4.2."""
     settings, runtime = experiment.settings, experiment.runtime
     table = experiment.table(experiment.test, settings)
-    rich = {*table.sparse, *table.dense} - expand(_POOR)
+    rich = set(settings.groups) - expand(_POOR)
     objects = replace(settings.extractor(runtime.cache), role="obj").extract(experiment.test, runtime)
     parsed = {group.name for group in settings.extractor().groups if group.parsed}
     return {
@@ -91,9 +91,7 @@ def _degraded_input(experiment: Experiment) -> Tables:
     tables = {}
     for name in track(DAMAGES, "Damaging the input"):
         texts = [damaged(instance, name, settings.seed) for instance in test]
-        table = settings.extractor(experiment.runtime.cache).extract(texts, experiment.runtime)
-        # Misspelt text must still go to the head of the shared model that never saw its original.
-        tables[name] = replace(table, fingerprints=clean.fingerprints)
+        tables[name] = settings.extractor(experiment.runtime.cache).extract(texts, experiment.runtime)
     chances = np.random.default_rng(settings.seed).random(len(test))
     return tables | {name: without_parse(clean, chances < share) for name, share in LOST_SHARES.items()}
 

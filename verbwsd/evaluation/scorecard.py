@@ -7,7 +7,7 @@ import numpy as np
 from verbwsd.errors import InputError
 from verbwsd.evaluation import Json, statistics
 from verbwsd.evaluation.mistakes import changes
-from verbwsd.evaluation.scoring import Marks, SenseMap, mark, sense_scores
+from verbwsd.evaluation.scoring import Answer, Marks, SenseMap, SenseMaps, mark, sense_scores
 from verbwsd.evaluation.subsets import clusters_of, rows_by_verb
 from verbwsd.instances import Instance, Prediction
 from verbwsd.storage import Array
@@ -19,7 +19,11 @@ class Scorecard:
     """Figures over instances resample `unit`. Figures over verbs or senses resample verbs."""
 
     def __init__(
-        self, instances: Sequence[Instance], sensemap: SenseMap | None, unit: str = "documents", seed: int = 0
+        self,
+        instances: Sequence[Instance],
+        sensemap: SenseMap | SenseMaps | None,
+        unit: str = "documents",
+        seed: int = 0,
     ) -> None:
         if seed < 0:
             raise InputError(f"the seed cannot be negative, as {seed} is")
@@ -32,8 +36,14 @@ class Scorecard:
     def take(self, rows: Rows) -> "Scorecard":
         return Scorecard([self.instances[row] for row in rows], self.sensemap, self.unit, self.seed)
 
+    def mark_answers(self, answers: Sequence[Answer]) -> Marks:
+        if (groups := self.sensemap) is None:
+            return mark(answers, self.golds, None)
+        maps = [groups(instance.lemma) if callable(groups) else groups for instance in self.instances]
+        return mark(answers, self.golds, maps)
+
     def mark_senses(self, senses: Iterable[str | None]) -> Marks:
-        return mark([() if sense is None else ((sense, 1.0),) for sense in senses], self.golds, self.sensemap)
+        return self.mark_answers([() if sense is None else ((sense, 1.0),) for sense in senses])
 
     def mark(self, predictions: Iterable[Prediction]) -> Marks:
         return self.mark_senses(prediction.sense for prediction in predictions)

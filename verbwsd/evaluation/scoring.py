@@ -1,7 +1,7 @@
 """Senseval's official scoring rules."""
 
 from collections import defaultdict
-from collections.abc import Mapping, Sequence
+from collections.abc import Callable, Mapping, Sequence
 from dataclasses import dataclass
 
 import numpy as np
@@ -11,6 +11,7 @@ from verbwsd.storage import Array
 
 Answer = Sequence[tuple[str, float]]  # senses and their weights
 SenseMap = Mapping[str, str]
+SenseMaps = Callable[[str], SenseMap]  # by lemma
 
 
 @dataclass
@@ -59,12 +60,10 @@ def _credit(answer: Answer, gold: Sequence[str], groups: SenseMap) -> float:
     return sum(weight for sense, weight in answer if groups.get(sense, sense) in right)
 
 
-def mark(answers: Sequence[Answer], golds: Sequence[Sequence[str]], sensemap: SenseMap | None = None) -> Marks:
-    grains: dict[str, SenseMap] = {"fine": {}} if sensemap is None else {"fine": {}, "coarse": sensemap}
-    credit = {
-        grain: np.array([_credit(answer, gold, groups) for answer, gold in zip(answers, golds, strict=True)], float)
-        for grain, groups in grains.items()
-    }
+def mark(answers: Sequence[Answer], golds: Sequence[Sequence[str]], sensemaps: Sequence[SenseMap] | None) -> Marks:
+    """Each instance has an answer, its gold senses and, for coarse credit, a sense map."""
+    grains: dict[str, Sequence[SenseMap]] = {"fine": [{}] * len(golds), **({"coarse": sensemaps} if sensemaps else {})}
+    credit = {grain: np.fromiter(map(_credit, answers, golds, maps), float) for grain, maps in grains.items()}
     return Marks(answers, np.array([sum(weight for _, weight in answer) for answer in answers], float), credit)
 
 

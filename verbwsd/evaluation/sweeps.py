@@ -55,7 +55,11 @@ def with_wordnet_keys(corpus: Corpus) -> Corpus:
 def knowledge_scores(card: Scorecard, predictions: Sequence[Prediction]) -> Json:
     """The baseline here is WordNet's first sense."""
     baseline = card.mark_senses(first_senses(card.instances))
-    return {"kind": "knowledge", **assess(card, [predictions], baseline, partial(gloss_of, None))}
+    return {
+        "kind": "knowledge",
+        "background_overlap": 0,
+        **assess(card, [predictions], baseline, partial(gloss_of, None)),
+    }
 
 
 def sweep(card: Scorecard, parser: Parser, runtime: Runtime) -> Json:
