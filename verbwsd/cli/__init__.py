@@ -11,7 +11,7 @@ from verbwsd.errors import VerbWSDError, printable
 
 def main() -> None:
     gc.set_threshold(100_000)  # Imports and corpora make many lasting objects and little garbage.
-    from verbwsd.cli import experiments, models, text, upkeep  # noqa: F401  (importing registers their commands)
+    from verbwsd.cli import experiments, models, serve, text, upkeep  # noqa: F401  (importing registers them)
     from verbwsd.cli.app import app
     from verbwsd.progress import log
 

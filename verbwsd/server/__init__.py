@@ -1,0 +1,1 @@
+"""Loaded taggers behind HTTP, with one page for people. Needs the `server` extra."""
