@@ -5,6 +5,8 @@ import signal
 import subprocess
 import sys
 import threading
+import time
+from functools import partial
 from itertools import count
 
 import numpy  # noqa: F401  (loads a BLAS)
@@ -19,6 +21,7 @@ from verbwsd.parallel import Runtime
 def ours(_=None):
     return list(Runtime(jobs=2).map(abs, [-1, -2, -3], "Testing"))
 """
+LOOPBACK = {"host": "127.0.0.1", "dashboard_address": None, "scheduler_port": 0, "protocol": "tcp", "processes": False}
 posix_only = pytest.mark.skipif(os.name != "posix", reason="needs fork and signals")
 
 
@@ -118,11 +121,31 @@ def test_overlapping_users_give_the_caller_its_blas_threads_back():
 def test_a_cluster_without_workers_is_reported(monkeypatch, caplog):
     distributed = pytest.importorskip("distributed", reason="the dask extra is not installed")
     monkeypatch.setattr("verbwsd.parallel.cluster.NO_WORKER_SECONDS", 0)
-    local = {"host": "127.0.0.1", "dashboard_address": None, "scheduler_port": 0, "protocol": "tcp"}
-    with distributed.LocalCluster(n_workers=0, processes=False, **local) as cluster:
+    with distributed.LocalCluster(n_workers=0, **LOOPBACK) as cluster:
         runtime = Runtime(scheduler=cluster.scheduler_address)
         with pytest.raises(ResourceError, match="has no worker; start one"):
             list(runtime.map(abs, [-1], "Testing"))
         assert "waiting" in caplog.text
         cluster.scale(1), cluster.wait_for_workers(1)
         assert list(runtime.map(abs, [-1, -2], "Testing")) == [1, 2]
+
+
+def test_a_cluster_is_sent_the_function_once_and_shares_out_the_tasks():
+    distributed = pytest.importorskip("distributed", reason="the dask extra is not installed")
+
+    class Heavy:
+        packed = 0
+
+        def __reduce__(self):
+            Heavy.packed += 1
+            return float, ()
+
+    def work(_heavy, _task):
+        time.sleep(0.05)
+        return distributed.get_worker().address
+
+    with distributed.LocalCluster(n_workers=2, threads_per_worker=1, **LOOPBACK) as cluster:
+        runtime = Runtime(scheduler=cluster.scheduler_address)
+        workers = list(runtime.map(partial(work, Heavy()), range(40), "Testing"))
+    assert len(set(workers)) == 2
+    assert Heavy.packed < 10

@@ -2,6 +2,7 @@
 
 import threading
 import time
+import warnings
 from collections.abc import Callable, Iterator
 from contextlib import contextmanager, suppress
 from functools import partial
@@ -26,9 +27,16 @@ def cluster(address: str, thread_safe: bool) -> Iterator[Pool]:
     except (OSError, ValueError) as error:
         raise ResourceError(f"cannot reach the Dask scheduler at {address}: {error}") from None
 
+    sent: dict[int, Any] = {}
+
     def submit(function: Callable[[Any], Any], task: Any) -> Callable[[], Any]:
-        # One opaque callable: Dask neither searches it for keys nor loses it when a worker dies.
-        future = client.submit(partial(_run, function, task, thread_safe), pure=False)
+        # Opaque callables, which Dask does not search for keys. The function may hold a whole model, so it is sent
+        # once; as a task's result, and not scattered, so that it is not lost when a worker dies.
+        with warnings.catch_warnings():
+            warnings.filterwarnings("ignore", "Sending large graph")
+            if id(function) not in sent:
+                sent[id(function)] = client.submit(partial(_itself, function), pure=False)
+            future = client.submit(partial(_run, task, thread_safe), sent[id(function)], pure=False)
         return partial(_result, client, address, future)
 
     try:
@@ -55,7 +63,11 @@ def _result(client: Any, address: str, future: Any) -> Any:
     return future.result()
 
 
-def _run(function: Callable[[Any], Any], task: Any, thread_safe: bool) -> Any:
+def _itself(function: Callable[[Any], Any]) -> Callable[[Any], Any]:
+    return function
+
+
+def _run(task: Any, thread_safe: bool, function: Callable[[Any], Any]) -> Any:
     if thread_safe:
         return function(task)
     with _worker_turn:  # A Dask worker may run several threads, but a spaCy pipeline serves one at a time.

@@ -104,7 +104,7 @@ def _ready(workers: int) -> _Kept:
         )
         _kept = _Kept(started_with, executor)  # The old ones end once their last user lets go.
         # A child of multiprocessing, and a Python interrupted as it exits, would wait for idle workers.
-        Finalize(None, lambda: _kept and _stop(_kept), exitpriority=20)
+        Finalize(None, lambda: _stop(_kept) if _kept else None, exitpriority=20)
     return _kept
 
 
