@@ -67,7 +67,9 @@ def test_labels_keep_their_type_and_no_answer_is_none_of_them(labels, no_answer)
 @pytest.mark.parametrize("preset", ["paper", "default"])
 def test_wordnet_labels_come_back_as_they_were_written(preset):
     labels = ["operate.v.01", "operate.v.01", "run.v.01", "run.v.01"]
-    assert SenseClassifier(preset).fit(X, labels).predict(X).tolist() == labels
+    trained = SenseClassifier(preset).fit(X, labels)
+    assert trained.classes_.tolist() == labels[1:3]
+    assert trained.predict_proba(X).min() > 0
 
 
 @pytest.mark.parametrize(

@@ -11,6 +11,7 @@ import threading
 import time
 from concurrent.futures import ThreadPoolExecutor
 from contextlib import closing, contextmanager
+from pathlib import Path
 
 import pytest
 from browsers import chromium
@@ -24,7 +25,7 @@ from verbwsd.server.app import create_app  # noqa: E402
 from verbwsd.tagging.tagger import Tagger  # noqa: E402
 
 JSON = {"Content-Type": "application/json"}
-TEXT = "😀 She runs a <b>cafe</b>. They called the meeting off."
+TEXT = "😀 She runs a <b>cafe</b>. They called off the strike."
 
 
 def ask(port, path, body=None, headers=JSON):
@@ -79,8 +80,8 @@ def test_a_text_and_a_batch_get_the_taggers_answers(port, taggers):
     assert answer == {"model": "senses", "verbs": json.loads(json.dumps(expected))}
     assert [TEXT[verb["start"] : verb["end"]] for verb in answer["verbs"]] == ["runs", "called"]
     assert not schemas.TaggedText(**answer).verbs[0].model_extra, "the OpenAPI description lacks a field"
-    batch = ask(port, "/tag/batch", {"texts": ["", TEXT], "top": 2})[1]
-    assert batch["results"] == [[], answer["verbs"]]
+    batch = ask(port, "/tag/batch", {"texts": [TEXT, ""], "top": 2})[1]
+    assert batch["results"] == [answer["verbs"], []]
     assert ask(port, "/tag", {"text": "We keep it.", "min_confidence": 1})[1]["verbs"][0]["sense"] is None
 
 
@@ -93,14 +94,17 @@ def test_marked_sentences_and_an_entrys_senses(port):
     phrasal = schemas.Senses(**ask(port, "/senses?entry=Call+off")[1]).senses
     assert {sense.entry for sense in phrasal} == {"call_off"}
     assert "postpone" in phrasal[0].gloss
-    assert {"call", "call_up"} < {sense["entry"] for sense in ask(port, "/senses?entry=call_off&related=1")[1]["senses"]}
+    assert {"call", "call_up"} < {
+        sense["entry"] for sense in ask(port, "/senses?entry=call_off&related=1")[1]["senses"]
+    }
 
 
 def test_it_describes_itself(port):
     assert ask(port, "/health") == (200, {"status": "ok"})
     assert ask(port, "/models") == (200, {"models": ["senses", "own"]})
-    paths = ask(port, "/openapi.json")[1]["paths"]
-    assert set(paths) == {"/tag", "/tag/batch", "/predict", "/senses", "/models", "/health"}
+    description = ask(port, "/openapi.json")[1]
+    assert description["components"]["schemas"]["TagText"]["properties"]["model"]["enum"] == ["senses", "own", None]
+    assert set(description["paths"]) == {"/tag", "/tag/batch", "/predict", "/senses", "/models", "/health"}
 
 
 @pytest.mark.parametrize(
@@ -247,3 +251,10 @@ def test_the_page_by_keyboard(port, browser, width):
     fetched = browser.execute_script("return performance.getEntriesByType('resource').map(entry => entry.name)")
     assert all(address.startswith(f"http://127.0.0.1:{port}/") for address in fetched)
     assert browser.get_log("browser") == []
+
+
+def test_the_manuals_example(taggers):
+    example = re.search(r"(?s)```python\n(.*?)```", (Path(__file__).parent.parent / "docs/server.md").read_text())[1]
+    with serving({"wordnet": taggers["senses"]}) as port:
+        exec(example.replace(":8000/", f":{port}/"), names := {})
+    assert [[verb["word"] for verb in verbs] for verbs in names["answer"]["results"]] == [["runs"], ["called"]]

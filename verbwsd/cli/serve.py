@@ -12,7 +12,8 @@ from verbwsd.errors import missing_extra
 @command
 def serve(
     models: Annotated[
-        list[str] | None, Argument(metavar="[MODEL]...", help="Ready models or folders.  [default: wordnet]")
+        list[str] | None,
+        Argument(metavar="[MODEL]...", help="Ready models or folders.  [default: wordnet propbank verbnet]"),
     ] = None,
     *,
     host: Annotated[str, Option(metavar="ADDRESS", help="Where to listen; 0.0.0.0 is every network.")] = "127.0.0.1",
@@ -24,4 +25,4 @@ def serve(
         raise missing_extra("serve", "server")
     from verbwsd.server import running
 
-    running.serve(models or ["wordnet"], host, port, jobs)
+    running.serve(models or ["wordnet", "propbank", "verbnet"], host, port, jobs)

@@ -51,9 +51,10 @@ class Admission:
 
     def _refuse_by_headers(self, scope: Scope) -> HTTPException | None:
         headers = Headers(scope=scope)
-        if int(headers.get("content-length", 0)) > BODY_BYTES:
+        if (length := int(headers.get("content-length", 0))) > BODY_BYTES:
             return _too_large()
-        if scope["method"] == "POST" and not headers.get("content-type", "").lower().startswith("application/json"):
+        has_body = scope["method"] == "POST" and (length or "transfer-encoding" in headers)
+        if has_body and not headers.get("content-type", "").lower().startswith("application/json"):
             return HTTPException(415, "send JSON, with the header Content-Type: application/json")
         return _overloaded() if self._requests >= REQUESTS_AT_ONCE else None
 

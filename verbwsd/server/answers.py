@@ -31,6 +31,7 @@ def predicted(tagger: Tagger, sentences: Sequence[str], top: int) -> list[Json]:
             "sense": prediction.sense,
             "gloss": tagger.model.gloss(prediction.lemma, prediction.sense) if prediction.sense else "",
             "probability": round(prediction.probability, 4),
+            "fit": None if prediction.fit is None else round(prediction.fit, 4),
             "source": prediction.source,
             "runners_up": [(sense, round(chance, 4)) for sense, chance in prediction.ranking[1:top]],
         }

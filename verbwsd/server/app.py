@@ -88,6 +88,9 @@ def create_app(taggers: Mapping[str, Tagger], threads: int = 2) -> FastAPI:
 
     for name in _PAGE_FILES:
         app.get("/" + name.removesuffix("index.html"), include_in_schema=False)(_page_file(name))
+    for schema in app.openapi()["components"]["schemas"].values():
+        if "top" in schema.get("properties", ()):  # Only now is it known which models a request may name.
+            schema["properties"]["model"]["enum"] = [*taggers, None]
     return app
 
 

@@ -36,7 +36,7 @@ class _Request(BaseModel):
     model_config = ConfigDict(extra="forbid", strict=True)
 
     model: str | None = Field(None, description="One of the names at /models. The first is the default.")
-    top: int = Field(3, ge=1, le=TOP, description="Senses listed per verb, the answer included.")
+    top: int = Field(3, ge=1, le=TOP, strict=False, description="Senses listed per verb, the answer included.")
 
 
 class _TagRequest(_Request):
@@ -62,6 +62,8 @@ class Verb(BaseModel):
 
     model_config = ConfigDict(extra="allow")
 
+    document: str = Field(description="The text's place in the batch, from 0.")
+    sentence: int = Field(description="From 0 in each text.")
     start: int
     end: int
     word: str
@@ -70,8 +72,10 @@ class Verb(BaseModel):
     synset: str | None
     gloss: str
     probability: float
+    fit: float | None = Field(description="From 0 to 1: how well the best sense fits at all.")
     source: str
     coarse: str | None
+    ids: dict[str, str] = Field(description="The same sense in other inventories.")
     parts: list[tuple[int, int]] = Field(description="The other words of a phrasal verb.")
     runners_up: list[tuple[str, float]] = Field(description="The next senses, each with its probability.")
 
@@ -91,6 +95,7 @@ class Answer(BaseModel):
     sense: str | None
     gloss: str
     probability: float
+    fit: float | None = Field(description="From 0 to 1: how well the best sense fits at all.")
     source: str
     runners_up: list[tuple[str, float]]
 

@@ -70,9 +70,9 @@ async function showSenses(name, verb, button, parts) {
   if (chosen !== mine) return;
   entry.textContent = spaced(verb.lemma);
   remark.textContent = chances.length ? "" : "This inventory has no sense for the verb.";
-  ranking.replaceChildren(
-    ...chances.map(([id, chance]) => senseRow(verb, id, chance, senses.find((sense) => sense.sense === id))),
-  );
+  // A label names its entry too where the id alone would be ambiguous.
+  const described = (label) => senses.find(({ entry, sense }) => [sense, `${entry}.${sense}`].includes(label));
+  ranking.append(...chances.map(([label, chance]) => senseRow(verb, label, chance, described(label))));
   panel.hidden = false;
   panel.scrollTop = 0;
   panel.focus({ preventScroll: true });
@@ -103,6 +103,7 @@ function hideSenses() {
   markChosen(false);
   chosen = null;
   panel.hidden = true;
+  ranking.replaceChildren();
 }
 
 form.addEventListener("submit", (event) => {
