@@ -23,6 +23,10 @@ def lines(*records):
     return "".join(json.dumps(record) + "\n" for record in records)
 
 
+def read_rows(rows):
+    return read_corpus(pandas.DataFrame(rows))
+
+
 def labels(corpus):
     return [(instance.word, instance.senses) for instance in corpus]
 
@@ -63,6 +67,16 @@ EXPORTS = {
         FIRST,
     ),
     "prodigy without a choice": ({"text": "Mo [keeps] bees.", "accept": [], "answer": "accept"}, [("keeps", ())]),
+    "a label for each token": ({"tokens": TEXT.split(), "labels": ["O", "B-raise", "O", "O", "stay", "-"]}, BOTH),
+    "a name and a particle": (
+        {"text": "Mo keeps up.", "label": [[0, 2, "PER"], [3, 8, "raise"], [9, 11, "raise"]]},
+        FIRST,
+    ),
+    "one span": ({"text": TEXT, "span": [3, 8], "label": "raise"}, FIRST),
+    "one target": ({"text": TEXT, "target": KEEPS, "label": "raise"}, FIRST),
+    "categories": ({"text": "Mo [keeps] bees.", "cats": {"raise": 1.0, "stay": 0.0}}, FIRST),
+    "studio over a guess": (task(studio(RAISE)) | {"data": {"text": TEXT, "sense": "guessed"}}, FIRST),
+    "prodigy, nothing chosen": ({"text": TEXT, "spans": [{**KEEPS, "label": "X"}], "accept": []}, [("keeps", ())]),
     "tokens and their span": ({"sentence": TEXT.split(), "start": 1, "end": 2, "label": "raise"}, FIRST),
 }
 
@@ -87,6 +101,20 @@ def test_only_accepted_rows_are_gold(write):
     assert [instance.text for instance in read_corpus(write("a.jsonl", lines(*rows)))] == ["Mo keeps accept."]
 
 
+def test_the_labels_that_vary_are_the_senses(write):
+    for on_spans, on_rows in (("ab", "XX"), ("XX", "ab")):
+        rows = [
+            {"text": TEXT, "spans": [{**KEEPS, "label": own}], "label": row}
+            for own, row in zip(on_spans, on_rows, strict=True)
+        ]
+        assert [instance.senses for instance in read_corpus(write("a.jsonl", lines(*rows)))] == [("a",), ("b",)]
+
+
+def test_offsets_on_a_word_that_is_no_verb_are_refused(write):
+    with pytest.raises(VerbWSDError, match="line 1: the offsets select 'and'"):
+        read_corpus(write("a.jsonl", lines({"text": TEXT, "start": 14, "end": 17, "label": "raise"})))
+
+
 def test_spans_of_one_text_have_their_own_ids_and_share_a_document(write):
     corpus = read_corpus(write("a.jsonl", lines(EXPORTS["studio"][0], task(studio(was_cancelled=True)))))
     assert [(instance.id, instance.document) for instance in corpus] == [("4.1", "4"), ("4.2", "4")]
@@ -96,15 +124,15 @@ def test_spans_of_one_text_have_their_own_ids_and_share_a_document(write):
 def test_offsets_select_the_verb_however_they_were_counted(before, unit, line_end):
     counted = f"{before} ".replace("\n", line_end)
     start = len(counted.encode(f"{unit}-le")) // (int(unit[-2:]) // 8)
-    (instance,) = read_corpus([{"text": f"{before} ate the fig", "start": start, "end": start + 3, "label": "x"}])
+    (instance,) = read_rows([{"text": f"{before} ate the fig", "start": start, "end": start + 3, "label": "x"}])
     assert instance.word == "ate"
 
 
 def test_offsets_that_could_mean_two_verbs_are_refused_unless_other_rows_tell():
     doubtful = {"text": "😀😀😀😀 We did run", "start": 12, "end": 15, "label": "x"}
     with pytest.raises(VerbWSDError, match=r"'run' \(characters\) or 'did' \(UTF-16\)"):
-        read_corpus([doubtful])
-    assert read_corpus([doubtful, {"text": "😀 We sang", "start": 6, "end": 10, "label": "y"}])[0].word == "did"
+        read_rows([doubtful])
+    assert read_rows([doubtful, {"text": "😀 We sang", "start": 6, "end": 10, "label": "y"}])[0].word == "did"
 
 
 def test_a_misspelled_verb_is_trusted_only_among_many_that_fit():
@@ -124,7 +152,7 @@ def test_a_misspelled_verb_is_trusted_only_among_many_that_fit():
 )  # fmt: skip
 @pytest.mark.parametrize("lemma", ["keep", ""])
 def test_a_mark_gives_the_target_and_is_removed(marked, lemma):
-    (instance,) = read_corpus([{"sentence": f"Mo {marked} bees and kept calm.", "lemma": lemma}])
+    (instance,) = read_rows([{"sentence": f"Mo {marked} bees and kept calm.", "lemma": lemma}])
     assert (instance.text, instance.start, instance.lemma) == (TEXT, 3, "keep")
 
 

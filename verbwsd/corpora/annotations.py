@@ -1,8 +1,10 @@
 """Exports of annotation tools (doccano, Label Studio, Prodigy): labelled spans, choices and verdicts."""
 
+import re
 from collections import Counter, defaultdict
 from collections.abc import Iterator, Mapping, Sequence
 from dataclasses import replace
+from itertools import accumulate
 from typing import Any, NamedTuple
 
 from verbwsd.corpora.columns import plain_name
@@ -13,9 +15,10 @@ from verbwsd.instances import Instance
 from verbwsd.progress import log
 
 _ENVELOPES = ("task", "data", "meta", "metadata")
-_SPAN_COLUMNS = ("annotations", "completions", "result", "entities", "spans", "label", "labels")
+_SPAN_COLUMNS = ("annotations", "completions", "result", "entities", "spans", "label", "labels", "span", "target")
 _NOT_LABELS = frozenset({"tokens", "predictions", "drafts", "options", "relations", "versions", "comments"})
-_VERDICTS = frozenset({"accept", "reject", "ignore"})
+_VERDICT = re.compile(r"(accept|reject|ignor|skipp?)(?:e|ed)?|")
+_ONLY_MARKS = frozenset("verb v target predicate keyword highlight hit head word".split())  # labels that are no sense
 _ANNOTATOR_COLUMNS = frozenset({"annotationid", "annotator", "annotatorid", "sessionid", "inputhash"})
 _LABEL_FIELDS = ("choices", "taxonomy", "labels", "label")
 
@@ -47,11 +50,18 @@ def unwrapped(grid: Grid) -> Grid:
         records = [(number, dict(zip(grid.header, row, strict=False))) for number, row in grid.rows]
         flat = [(number, opened(record)) for number, record in records]
         grid = grid if flat == records else from_records(grid.source, flat, grid.unit)
-    at = next((at for at, name in enumerate(grid.header) if plain_name(name) == "answer"), None)
-    verdicts = [] if at is None else ["".join(row[at : at + 1]).strip().lower() for _, row in grid.rows]
-    if at is None or not any(verdicts) or not _VERDICTS.issuperset(filter(None, verdicts)):
+    for at, name in enumerate(grid.header):
+        if plain_name(name) in ("answer", "verdict"):
+            grid = _accepted(grid, at)
+    return grid
+
+
+def _accepted(grid: Grid, at: int) -> Grid:
+    """The accepted rows, if the column `at` holds verdicts."""
+    verdicts = [_VERDICT.fullmatch("".join(row[at : at + 1]).strip().lower()) for _, row in grid.rows]
+    if not all(verdicts) or not any(verdict and verdict[1] for verdict in verdicts):
         return grid
-    kept = [row for row, verdict in zip(grid.rows, verdicts, strict=True) if verdict == "accept"]
+    kept = [row for row, verdict in zip(grid.rows, verdicts, strict=True) if verdict and verdict[1] == "accept"]
     if len(kept) < len(grid.rows):
         log.warning("%s: %d rows were not accepted, and are left out", grid.source, len(grid.rows) - len(kept))
     return replace(grid, header=[*grid.header[:at], "", *grid.header[at + 1 :]], rows=kept)
@@ -63,22 +73,44 @@ def span_column(grid: Grid, roles: Mapping[str, int]) -> int | None:
     usual = [names.index(name) for name in _SPAN_COLUMNS if name in names]
     others = [at for at, name in enumerate(names) if name not in _NOT_LABELS and at not in roles.values()]
     for at in dict.fromkeys([roles.get("sense", -1), *usual, *others]):
-        values = (nested_value(row[at]) for _, row in grid.rows if 0 <= at < len(row))
-        if any(isinstance(value, list) and value and _is_annotation(value[0]) for value in values):
+        found = (_items(row[at], names[at] == "span") for _, row in grid.rows if 0 <= at < len(row))
+        if any(items and _is_annotation(items[0]) for items in found):
             return at
     return None
+
+
+def _items(cell: str, may_be_pair: bool = True) -> list[Any]:
+    """A cell's list of annotations; a single span makes a list of one."""
+    value = nested_value(cell) or []
+    is_single = not isinstance(value, list) or (may_be_pair and _is_annotation(value))
+    return [value] if is_single else value
 
 
 def _is_annotation(item: Any) -> bool:
     if isinstance(item, dict):
         return not {"start", "start_offset", "result", "value"}.isdisjoint(item)
-    return isinstance(item, list) and len(item) >= 3 and all(str(offset).isdigit() for offset in item[:2])
+    return isinstance(item, list) and len(item) >= 2 and all(str(offset).isdigit() for offset in item[:2])
+
+
+def token_marks(tokens: Sequence[str], cell: str) -> list[Mark] | None:
+    """The marks of a cell that has a label or an `O` for each token; None for any other cell."""
+    labels = nested_value(cell)
+    if not (isinstance(labels, list) and len(labels) == len(tokens)):
+        return None
+    labels = [re.sub(r"^(?:O|[-_]|[IE]-.*)$|^[BS]-", "", cell_text(label)) for label in labels]
+    starts = accumulate((len(token) + 1 for token in tokens), initial=0)
+    marks = [
+        Mark(str(start), str(start + len(token)), token, (label,))
+        for start, token, label in zip(starts, tokens, labels, strict=False)
+        if label
+    ]
+    return marks if len(marks) < len(tokens) else None
 
 
 def marks_in(cell: str) -> list[Mark]:
     """The marks of every annotator, in the order of the file."""
-    items = nested_value(cell) or []
-    if not isinstance(items, list) or not all(map(_is_annotation, items)):
+    items = _items(cell)
+    if not all(map(_is_annotation, items)):
         raise InputError(f"expected a list of spans, each with a start, an end and a label; found {cell[:60]!r}")
     annotations = [item for item in items if isinstance(item, dict) and "result" in item]
     if not annotations:
@@ -106,6 +138,7 @@ def _one_annotation(items: Sequence[Any]) -> list[Mark]:
             if choices.setdefault((start, end), senses) != senses:
                 raise InputError("the annotation holds several choices, and any could be the sense")
             senses = ()
+        senses = tuple(label for label in senses if label.lower() not in _ONLY_MARKS)
         if start:
             word = fields["text"] if isinstance(fields.get("text"), str) else ""
             known = labels.get((start, end), Mark(start, end, word, ()))
@@ -126,11 +159,14 @@ def _fields(items: Sequence[Any]) -> Iterator[Mapping[str, Any]]:
 
 
 def labels_in(cell: str) -> tuple[str, ...]:
-    """The labels of a cell that may hold a list, or Label Studio's choices; of a taxonomy's path, the last."""
+    """The labels of a cell that may hold a list, or choices or categories; of a taxonomy's path, the last."""
     value = nested_value(cell)
     if isinstance(value, list) and len(value) == 1 and isinstance(value[0], dict):
         value = value[0]
     if isinstance(value, dict):
+        scores = {name: cell_text(score).lower() for name, score in value.items()}
+        if set(scores.values()) <= {"0", "0.0", "false", "1", "1.0", "true"}:  # spaCy's categories
+            return tuple(name for name, score in scores.items() if score[0] in "1t")
         value = next((value[name] for name in _LABEL_FIELDS if name in value), value)
     if value is None or isinstance(value, str):
         return (cell if value is None else value,) if cell else ()

@@ -26,7 +26,7 @@ _VERB_TAG = re.compile(r"V|MD|AUX")
 _WORD = re.compile(r"\w+(?:[-'’]\w+)*")
 _FILE_NAME = re.compile(r".+\.[A-Za-z]\w{1,4}")
 _AUXILIARIES = frozenset("be have do will".split())
-_PARTICLES = frozenset("about across along around aside away back behind down forth off on out over through up".split())
+PARTICLES = frozenset("about across along around aside away back behind down forth off on out over through up".split())
 _DETERMINERS = frozenset("the a an my your our their its every".split())
 _BEFORE_ADJECTIVE = _DETERMINERS | frozenset("his her on of in at for with".split())
 
@@ -112,12 +112,12 @@ def _clean(cell: str) -> str:
 def _verb_among(words: Sequence[str]) -> tuple[int, int]:
     """The first and last word of the verb in a longer hit: "has left behind a" holds "left behind"."""
     verbs = [at for at, word in enumerate(words) if base_forms(word)]
-    main = [at for at in verbs if base_forms(words[at])[0] not in _AUXILIARIES and words[at] not in _PARTICLES]
+    main = [at for at in verbs if base_forms(words[at])[0] not in _AUXILIARIES and words[at] not in PARTICLES]
     first = (main or verbs or [0])[0]
     for last in range(min(len(words) - 1, first + 3), first, -1):
         rest = words[first + 1 : last + 1]
         is_entry = any(wordnet.senses("_".join([base, *rest])) for base in base_forms(words[first]))
-        if is_entry or _PARTICLES.issuperset(rest):
+        if is_entry or PARTICLES.issuperset(rest):
             return first, last
     return first, first
 

@@ -16,7 +16,7 @@ from verbwsd.textfiles import numbered_lines
 
 Record = tuple[int, Mapping[str, Any]]  # its number, and its fields
 SURROGATE = re.compile("[\ud800-\udfff]")
-_WRITTEN_OUT = re.compile(r"""\s*(\[\s*[\[\]{"']|\{\s*["'])""")
+_WRITTEN_OUT = re.compile(r"""\s*(\[\s*(?:[\[\]{"']|\d+, ?\d+\]\Z)|\{\s*["'])""")
 
 
 class Nested(str):

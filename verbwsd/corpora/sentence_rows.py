@@ -2,45 +2,28 @@
 
 import unicodedata
 from collections import Counter
-from collections.abc import Iterator, Mapping, Sequence
+from collections.abc import Mapping, Sequence
 from contextlib import suppress
-from dataclasses import dataclass, field, replace
+from dataclasses import replace
 from itertools import pairwise
 from pathlib import Path
 
 from verbwsd import limits
-from verbwsd.corpora import annotations, concordances, corrections, positions, targets
+from verbwsd.corpora import annotations, concordances, positions, targets
 from verbwsd.corpora.columns import CORPUS_COLUMNS, assign_roles, header_score, plain_name, require
 from verbwsd.corpora.delimited import TITLE_ROWS
 from verbwsd.corpora.grids import Grid, read_grid
-from verbwsd.corpora.json_records import nested_value, token_texts
 from verbwsd.corpora.labels import Spellings, is_placeholder
-from verbwsd.corpora.options import Problems, ReadOptions, part_of_speech
-from verbwsd.corpora.senseval import split_item
+from verbwsd.corpora.options import ReadOptions
+from verbwsd.corpora.table_lines import Line, lines_in
 from verbwsd.errors import InputError, preview
-from verbwsd.instances import Instance, head_word
-from verbwsd.lexicon import wordnet
+from verbwsd.instances import Instance
 from verbwsd.lexicon.keys import split_labels
 from verbwsd.lexicon.morphology import base_forms
+from verbwsd.lexicon.stopwords import STOP_WORDS
 from verbwsd.progress import log
 
 _ROWS_PER_MISSPELLING = 20  # at the least, in a file whose offsets are trusted
-
-
-@dataclass
-class Line:
-    """One target as a row gives it. A row with several labelled spans makes several."""
-
-    place: str
-    cells: dict[str, str]  # by role
-    metadata: dict[str, str]
-    lemma: str  # empty where the row does not name it
-    pos: str
-    tokenised: bool = False
-    readings: positions.Readings = field(default_factory=dict)
-
-    def __getitem__(self, role: str) -> str:
-        return self.cells.get(role, "").strip()
 
 
 def read(path: Path, text: str | None, options: ReadOptions) -> list[Instance]:
@@ -55,17 +38,25 @@ def from_grid(grid: Grid, options: ReadOptions) -> list[Instance]:
         require(grid, roles, ["text"])
     if "index" in roles and "index" not in options.columns and _counts_rows(grid, roles, options):
         del roles["index"]
-    lines, problems = _lines(grid, roles, options)
+    lines, problems = lines_in(grid, roles, options)
     first_token = _first_token_number(grid, lines)
     votes = _read_offsets(lines)
     _allow_misspellings(grid, lines)
     searched = concordances.searched_lemmas(line["word"] for line in lines if not line["text"])
-    spellings, instances = Spellings(), []
+    spellings, instances, strays = Spellings(), [], []
     for line in lines:
         with problems.at(line.place):
-            instances.append(_instance(line, first_token, votes, searched))
-            spellings.check(instances[-1], line.place)
+            instance = _instance(line, first_token, votes, searched)
+            if line["start"] and not line.lemma and line.pos == "v" and _is_no_verb(instance.word, line.has_siblings):
+                if not line.has_siblings:
+                    raise InputError(f"the offsets select {instance.word!r}; if that is a verb, give its lemma")
+                strays.append(instance.word)
+                continue
+            spellings.check(instance, line.place)
+            instances.append(instance)
     problems.raise_any()
+    if strays:
+        log.warning("%s: %d spans are not on verbs, and are left out: %s", grid.source, len(strays), preview(strays))
     if annotations.has_annotators(grid):
         instances = annotations.agreed(instances, grid.source)
     if other_pos := sum(options.pos not in (None, instance.pos) for instance in instances):
@@ -78,58 +69,12 @@ def from_grid(grid: Grid, options: ReadOptions) -> list[Instance]:
     return [instance for instance in instances if options.wants(instance.lemma, instance.pos)]
 
 
-def _lines(grid: Grid, roles: Mapping[str, int], options: ReadOptions) -> tuple[list[Line], Problems]:
-    spans_at = annotations.span_column(grid, roles)
-    is_workbook = corrections.is_workbook(grid.header)
-    used = {at for role, at in roles.items() if role not in ("left", "right") or "text" not in roles} | {spans_at}
-    extras = [(at, name) for at, name in enumerate(grid.header) if name and at not in used]
-    problems = Problems(grid.source)
-    lines: list[Line] = []
-    unmarked = 0
-    for number, row in grid.rows:
-        with problems.at(place := f"{grid.unit} {number}"):
-            row = grid.padded(row)
-            cells = {role: row[at] for role, at in roles.items() if at != spans_at}
-            cells["id"] = cells.get("id", "").strip() or str(number)
-            cells["sense"] = "|".join(annotations.labels_in(cells.get("sense", "")))
-            metadata = {name: str(row[at].strip()) for at, name in extras}
-            if is_workbook:
-                cells, metadata = corrections.corrected(cells, metadata)
-            if tokenised := isinstance(tokens := nested_value(cells.get("text", "")), list):
-                cells["text"] = " ".join(token_texts(tokens))
-            lemma, pos = _lemma(cells, options.pos or "v")
-            line = Line(place, cells, metadata, lemma, pos, tokenised)
-            marked = [line] if spans_at is None else list(_marked(line, annotations.marks_in(row[spans_at])))
-            unmarked += not marked
-            lines += marked
-    if unmarked:
-        log.warning("%s: %d texts have no annotation, and are left out", grid.source, unmarked)
-    return lines, problems
-
-
-def _marked(line: Line, marks: Sequence[annotations.Mark]) -> Iterator[Line]:
-    """A line for each mark. Beside a label for the whole row, a span only says where the verb is."""
-    if line["sense"] and len({mark.senses for mark in marks}) <= 1:
-        marks = [mark._replace(senses=()) for mark in marks] or [annotations.Mark("", "", "", ())]
-    starts = list(dict.fromkeys(mark.start for mark in marks))
-    for start, end, word, senses in marks:
-        cells = line.cells | {"sense": "|".join(senses) or line["sense"]}
-        if start:
-            cells |= {"start": start, "end": end, "word": word or line["word"]}
-        if len(starts) > 1:
-            cells |= {"id": f"{line['id']}.{starts.index(start) + 1}", "document": line["document"] or line["id"]}
-        yield replace(line, cells=cells)
-
-
-def _lemma(cells: Mapping[str, str], pos: str) -> tuple[str, str]:
-    """People write `keep`, `Keep`, `to keep`, `keep.v` and `kept`."""
-    lemma, suffix = split_item("" if is_placeholder(cells.get("lemma", "")) else cells["lemma"])
-    pos = suffix or part_of_speech(cells.get("pos", "")) or pos
-    if pos == "v" and lemma:
-        lemma = lemma.removeprefix("to_")
-        if not wordnet.senses(head_word(lemma)):
-            lemma = targets.lemma_for(lemma.replace("_", " ").strip() or lemma)
-    return lemma, pos
+def _is_no_verb(words: str, may_be_particle: bool) -> bool:
+    """A name, a function word or a particle. Any other word might be a verb that WordNet lacks."""
+    word = words.split()[0]
+    if base_forms(word):
+        return may_be_particle and word.lower() in concordances.PARTICLES
+    return word.lower() in STOP_WORDS or (word.istitle() and not word.endswith(("ed", "ing")))
 
 
 def _instance(line: Line, first_token: int, votes: Counter[str], searched: Counter[str]) -> Instance:
@@ -220,7 +165,7 @@ def _counts_rows(grid: Grid, roles: Mapping[str, int], options: ReadOptions) -> 
     """Whether a column with a name such as `idx` numbers the rows, not the tokens."""
     if plain_name(grid.header[roles["index"]]) not in CORPUS_COLUMNS["index"][1].split():
         return False
-    lines = _lines(grid, roles, options)[0]
+    lines = lines_in(grid, roles, options)[0]
     numbers = [int(line["index"]) for line in lines if line["index"].isdecimal() and len(line["index"]) < 20]
     hits = max(_index_hits(lines))
     if len(numbers) > 1 and all(after == before + 1 for before, after in pairwise(numbers)):

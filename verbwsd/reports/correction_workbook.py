@@ -16,8 +16,9 @@ _CONTEXT_CHARACTERS, _DEFINITION_CHARACTERS = 90, 120
 _TO_FILL = {"bg_color": "#FFF8DC", "border": 1, "border_color": "#DDDDDD"}
 _STYLES = {
     "id": (8, {}), "left context": (52, {"align": "right"}), "verb": (12, {"align": "center", "bold": True}),
-    "right context": (52, {}), "predicted": (18, {}), "gloss": (40, {}), CORRECT: (11, _TO_FILL),
-    "sense": (44, _TO_FILL), "probability": (13, {}), "fit": (7, {}), "sentence": (60, {"font_color": "#777777"}),
+    "right context": (52, {}), "predicted": (18, {}), "gloss": (46, {"text_wrap": True, "valign": "top"}),
+    CORRECT: (11, _TO_FILL), "sense": (44, _TO_FILL), "probability": (13, {}), "fit": (7, {}),
+    "sentence": (60, {"font_color": "#777777"}),
 }  # fmt: skip
 _HELP = (
     f"Where the predicted sense is right, put yes under '{CORRECT}'.",
