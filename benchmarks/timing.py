@@ -29,8 +29,8 @@ def resident_megabytes(process: psutil.Process) -> float:
 
 
 def users_environment() -> dict[str, str]:
-    """Without the shell's limits on threads, which would hold back one side more than the other."""
-    return {name: value for name, value in os.environ.items() if not name.endswith("_NUM_THREADS")}
+    """Without limits on threads or a ban on bytecode files, which would hold back one side more than the other."""
+    return {name: value for name, value in os.environ.items() if not name.endswith(("_NUM_THREADS", "WRITEBYTECODE"))}
 
 
 def _run(command: Command, environment: dict[str, str]) -> Timing:
