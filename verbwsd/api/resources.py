@@ -31,6 +31,8 @@ def setup(source: str | Path | None = None) -> Installation:
     semcor = nltk_data.nltk_corpus("semcor")
     frames.allowed_complements("keep")
     vectors.matrix()
+    frame_texts.propbank_texts()  # Without these two, only definitions are missing, so a failure is just noted.
+    frame_texts.verbnet_texts()
     found = {"home": home(), "pipeline": pipeline, "semcor": semcor, "wordnet": wordnet.version()}
     return Installation({"kind": "setup", **{name: str(value) for name, value in found.items()}, "taken": taken})
 
