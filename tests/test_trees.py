@@ -4,8 +4,8 @@ from hypothesis import given
 from hypothesis import strategies as st
 
 from verbwsd import limits
+from verbwsd.features.extraction import start_table
 from verbwsd.features.registry import GROUPS
-from verbwsd.features.table import tabulate
 from verbwsd.features.target import Site, Target
 from verbwsd.parsing import sentences
 from verbwsd.parsing.analysis import Analysis
@@ -47,7 +47,9 @@ def test_a_projected_tree_holds_every_token_once_and_in_order(analysis):
 def test_every_rule_ends_and_no_verb_is_its_own_argument(analysis):
     text = " ".join(analysis.words)
     targets = [Target(Site([], text, [], start, "take"), analysis, GROUPS) for start, _ in analysis.spans(text)]
-    assert len(tabulate(targets, list(GROUPS.values()))) == len(analysis.words)
+    table = start_table([target.site for target in targets], with_words=False)
+    table.fill(targets, list(GROUPS.values()))
+    assert table.design(GROUPS)[0].shape[0] == len(analysis.words)
     assert all(argument.token != target.token for target in targets for argument in target.arguments)
 
 

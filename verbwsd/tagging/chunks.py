@@ -1,6 +1,7 @@
 """Cut a stream of sentences into chunks that can be tagged on their own."""
 
 from collections.abc import Iterable, Iterator, Sequence
+from itertools import pairwise
 from typing import NamedTuple
 
 from verbwsd.instances import CONTEXT_SENTENCES
@@ -24,7 +25,7 @@ class Chunk(NamedTuple):
         sentences = [*self.before, *self.own, *self.after]
         first, end = len(self.before), len(self.before) + len(self.own)
         starts = [at for at, sentence in enumerate(sentences) if at == 0 or sentence.number == 0]
-        for low, high in zip(starts, [*starts[1:], len(sentences)], strict=True):
+        for low, high in pairwise([*starts, len(sentences)]):
             if own := range(max(first, low) - low, min(end, high) - low):
                 yield sentences[low:high], own
 
