@@ -56,7 +56,8 @@ with {pool} as pool:
 @pytest.mark.parametrize("then", ["list(results)", "time.sleep(600)"], ids=["in our code", "in the caller's"])
 def test_ctrl_c_ends_the_program_and_its_workers(then):
     script = f"""{OURS}
-import time
+import signal, time
+signal.signal(signal.SIGINT, signal.default_int_handler)  # A background job inherits it ignored.
 results = Runtime(jobs=2).map(time.sleep, [0, 600, 600, 600], "Testing")
 print(next(results), flush=True)
 {then}"""
