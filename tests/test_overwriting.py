@@ -9,6 +9,7 @@ import pytest
 
 import verbwsd
 from verbwsd.errors import InputError
+from verbwsd.storage import write_file
 
 CORPUS = "text,sense\nShe [runs] a cafe.,manage\nHe [ran] home.,move\n"
 
@@ -70,3 +71,18 @@ def test_control_characters_in_errors_and_warnings_are_escaped(write, caplog):
     verbwsd.read_corpus(write("a\x1b.csv", CORPUS), verbs="run,sing")
     assert "a\\x1b.csv" in caplog.messages[0]
     assert "\x1b" not in str(refusal.value) + caplog.messages[0]
+
+
+def test_a_process_may_rewrite_its_own_output_that_it_has_read_back(write, tmp_path):
+    for _ in range(2):
+        write_file(tmp_path / "answers.csv", CORPUS)
+        assert len(verbwsd.read_corpus(tmp_path / "answers.csv")) == 2
+    verbwsd.read_corpus(write("answers.csv", CORPUS + "We [ran] it.,manage\n"))  # Now it is the user's work.
+    with pytest.raises(InputError, match="is also an input"):
+        write_file(tmp_path / "answers.csv", CORPUS)
+
+
+def test_tagging_a_folder_does_not_skip_its_output_as_a_bad_file_and_then_replace_it(cli, own_model, write):
+    texts = [write(f"c/{name}.txt", "She runs a cafe.") for name in "ab"]
+    assert "is also an input" in cli.error("tag", "c", "--model", own_model.folder, "-o", "c/b.txt")
+    assert texts[1].read_text() == "She runs a cafe."

@@ -20,10 +20,16 @@ from verbwsd.storage.files import replacing
 from verbwsd.storage.model_folders import is_model
 
 
+# Device and inode; and size and time of change, since a long-lived process sees inodes reused.
+_Identity = tuple[int, int, int, int]
+_REMEMBERED = 100_000
+
+
 @dataclass
 class _Record:
-    # With size and time of change, since a long-lived process sees inodes reused. Bounded for the same reason.
-    inputs: deque[tuple[int, int, int, int]] = field(default_factory=lambda: deque(maxlen=100_000))
+    inputs: deque[_Identity] = field(default_factory=lambda: deque(maxlen=_REMEMBERED))
+    # Reading our own output back does not stop us from writing it again, as when a notebook's cell is rerun.
+    written: deque[_Identity] = field(default_factory=lambda: deque(maxlen=_REMEMBERED))
     # What the running command will write, by device and inode. Outside a command no output is known beforehand.
     outputs: dict[tuple[int, int], str] | None = None
 
@@ -31,7 +37,7 @@ class _Record:
 _record = _Record()
 
 
-def _identity(file: Path | int) -> tuple[int, int, int, int] | None:
+def _identity(file: Path | int) -> _Identity | None:
     """None for what cannot be overwritten: a pipe, a device, or nothing."""
     with suppress(OSError):
         status = os.stat(file)
@@ -62,9 +68,9 @@ def one_command() -> Iterator[None]:
 def note_input(file: Path | int) -> None:
     """Protect a file, given by its path or its open descriptor, from being written over."""
     if identity := _identity(file):
+        _record.inputs.append(identity)  # First, so that the file is safe even from a caller that carries on.
         if _record.outputs and identity[:2] in _record.outputs:
             raise _also_an_input(_record.outputs[identity[:2]])
-        _record.inputs.append(identity)
 
 
 def check_output(path: Path | None) -> None:
@@ -77,7 +83,7 @@ def check_output(path: Path | None) -> None:
     if (target.name.lower() == MANIFEST or is_bundle_file(target)) and is_model(target.parent):
         raise InputError(f"{path}: is part of a model; name another file for the output")
     if identity := _identity(path):
-        if identity in _record.inputs:
+        if identity in _record.inputs and identity not in _record.written:
             raise _also_an_input(path)
         if _record.outputs is not None:
             _record.outputs[identity[:2]] = str(path)
@@ -95,6 +101,8 @@ def atomic_file(path: Path) -> Iterator[IO[bytes]]:
     with replacing(path.resolve()) as stream:
         yield stream
         check_output(path)  # A streamed output is opened before its inputs are.
+    if new := _identity(path):
+        _record.written.append(new)
     if old and _record.outputs:
         _record.outputs.pop(old[:2], None)  # That inode is free now, and may come back as any file.
 
