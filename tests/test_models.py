@@ -11,6 +11,8 @@ import verbwsd
 from verbwsd import VerbWSDError
 from verbwsd.corpora.targets import marked_sentence
 from verbwsd.features.registry import GROUPS, expand
+from verbwsd.features.target import sites_of
+from verbwsd.model.settings import choose_settings
 from verbwsd.parallel import Runtime
 
 
@@ -149,6 +151,18 @@ def test_a_familys_push_is_what_the_odds_lose_without_it(examples):
         lost = np.log(whole[best] / whole[second]) - np.log(without[best] / without[second])
         assert abs(lost) > 0.1
         assert result["families"][family] == pytest.approx(lost, abs=0.01)
+
+
+def test_entities_are_found_wherever_a_feature_reads_them(semcor):
+    extractor, sites = choose_settings("paper").extractor(), sites_of(semcor[:300])
+    parsed = {}
+    sparing, _ = extractor.table_at(sites, parsed=parsed)
+    tagged = sum(analysis.entities is not None for analysis in parsed.values())
+    extractor.parser.add_entities(parsed)
+    assert tagged < 0.7 * sum(analysis.entities is not None for analysis in parsed.values())
+    thorough, _ = extractor.table_at(sites, parsed=parsed)
+    for name, block in sparing.sparse.items():
+        assert block.indices.tolist() == thorough.sparse[name].indices.tolist(), name
 
 
 def test_a_name_is_not_read_as_a_common_noun():

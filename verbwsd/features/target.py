@@ -109,6 +109,17 @@ class Target:
         """An argument's head or, for a resolved pronoun, its antecedent's."""
         return self.antecedents.get(argument.token) or Mention(self.analysis, argument.token)
 
+    @property
+    def reads_entities(self) -> bool:
+        """Whether an entity tag of this sentence could bear on the arguments: which they are, or what they refer to."""
+        analysis = self.analysis
+        above = (node for node in analysis.leaves[self.token].ancestors() if node.label in ("S", "PP"))
+        controllers = [head_of(phrase) for node in above for phrase in node.left_siblings() if phrase.label == "NP"]
+        tokens = (
+            range(len(analysis.tags)) if self.pronouns else [*(token for _, token, _ in self.arguments), *controllers]
+        )
+        return any(map(analysis.may_be_entity, tokens))
+
     @cached_property
     def multiwords(self) -> dict[str, tuple[str, list[int]]]:
         return multiwords_at(self.analysis, self.token, self.lemma) if self.site.pos == "v" else {}
@@ -128,6 +139,11 @@ def targets_at(
     parsed = {} if parsed is None else parsed
     parsed |= parser.analyse(site.sentence for site in sites if site.sentence not in parsed)
     targets = [Target(site, parsed[site.sentence], switches) for site in sites]
+    if parser.entities:  # The recogniser is as slow as the parser, so it runs only where its tags will be read.
+        reading = [at for at, target in enumerate(targets) if target.reads_entities]
+        parser.add_entities({sites[at].sentence: parsed[sites[at].sentence] for at in reading})
+        for at in reading:
+            targets[at] = Target(sites[at], parsed[sites[at].sentence], switches)
     _parse_earlier(targets, parser, parsed)
     return targets
 
@@ -143,6 +159,8 @@ def _parse_earlier(targets: list[Target], parser: Parser, parsed: dict[str, Anal
         ]
         earlier = [target.site.before[-depth] for target in open_cases]
         parsed |= parser.analyse(sentence for sentence in earlier if sentence not in parsed)
+        if parser.entities:
+            parser.add_entities({sentence: parsed[sentence] for sentence in earlier})
         for target, sentence in zip(open_cases, earlier, strict=True):
             target.earlier = [*target.earlier, parsed[sentence]]
             del target.antecedents

@@ -1,7 +1,7 @@
 """The parser that a model names, behind the cache."""
 
 import json
-from collections.abc import Callable, Iterable
+from collections.abc import Callable, Iterable, Mapping
 from dataclasses import dataclass
 from functools import cache, partial
 from importlib.metadata import version
@@ -66,15 +66,20 @@ class Parser:
         return {"pipeline": spacy_models.pipeline_version(pipeline)} | ({"parser": _contents(own)} if own else {})
 
     def analyse(self, sentences: Iterable[str]) -> dict[str, Analysis]:
-        """Each distinct sentence's tags and dependencies, and its tree and entities if this parser gives them."""
+        """Each distinct sentence's tags and dependencies, and perhaps its tree, but no entities."""
         parses = self._once_each("parse", sentences, self._parse)
-        analyses = {sentence: Analysis(*fields) for sentence, fields in parses.items()}
-        if self.entities:  # The recogniser is slow, so it skips sentences in which it could find nothing.
-            named = [text for text, found in analyses.items() if any(map(found.may_be_entity, range(len(found.tags))))]
-            find = partial(spacy_parser.find_entities, _locate(self.name)[0], tokenised=self.tokenised)
-            for sentence, labels in self._once_each("entities", named, find).items():
-                analyses[sentence].entities = labels
-        return analyses
+        return {sentence: Analysis(*fields) for sentence, fields in parses.items()}
+
+    def add_entities(self, analyses: Mapping[str, Analysis]) -> None:
+        """Give entity tags to those of `analyses`, by sentence, that lack them and have a name or a number."""
+        named = [
+            sentence
+            for sentence, found in analyses.items()
+            if found.entities is None and any(map(found.may_be_entity, range(len(found.tags))))
+        ]
+        find = partial(spacy_parser.find_entities, _locate(self.name)[0], tokenised=self.tokenised)
+        for sentence, labels in self._once_each("entities", named, find).items():
+            analyses[sentence].entities = labels
 
     def _once_each(self, step: str, sentences: Iterable[str], run: Callable[[list[str]], list[Any]]) -> dict[str, Any]:
         """Run a step on each distinct sentence that the cache lacks."""
