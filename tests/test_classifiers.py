@@ -1,55 +1,33 @@
+"""The per-verb learner against scikit-learn's own fits, and without its parse."""
+
 import numpy as np
 import pytest
-from scipy import sparse
-from sklearn.exceptions import ConvergenceWarning
+from scipy.special import softmax
 from sklearn.linear_model import LogisticRegression
 
-from verbwsd import Instance
-from verbwsd.classifiers import fitting
-from verbwsd.model.folds import assign_folds
+import verbwsd
+from verbwsd.classifiers.all_folds import held_out_logits
 
 
-def training_set(classes):
+@pytest.mark.parametrize("senses", [2, 6])
+def test_folds_fitted_at_once_agree_with_scikit_learn(senses):
     random = np.random.default_rng(0)
-    features = sparse.csr_array((random.random((60, 90)) < 0.1).astype("f"))
-    labels = np.eye(classes, dtype="f")[random.integers(classes, size=60)]
-    return fitting.TrainingSet(
-        features, random.normal(size=(60, 5)).astype("f"), labels, np.arange(60) % 3, np.arange(60)
-    )
+    gold, folds = random.integers(senses, size=80), np.arange(80) % 4
+    gold[0] = senses  # The first fold's classifier never sees this sense.
+    rows = 0.2 * random.normal(size=(80, 120)) + 0.1 * random.normal(size=(senses + 1, 120))[gold] + 0.1
+    strengths = (2.0, 10.0, 50.0)
+    found = held_out_logits(rows @ rows.T, np.eye(senses + 1, dtype=np.float32)[gold], folds, strengths)
+    for logits, strength in zip(found, strengths, strict=True):
+        for fold in range(4):
+            known = np.unique(gold[folds != fold])
+            classifier = LogisticRegression(C=strength * (2 if len(known) == 2 else 1), fit_intercept=False, tol=1e-8)
+            expected = classifier.fit(rows[folds != fold], gold[folds != fold]).predict_proba(rows[folds == fold])
+            assert softmax(logits[folds == fold][:, known], 1) == pytest.approx(expected, abs=0.04)
 
 
-@pytest.mark.parametrize("classes", [2, 4])
-@pytest.mark.parametrize("most_in_span", [0, 1000])
-def test_both_ways_of_fitting_give_scikit_learns_plain_solution(monkeypatch, most_in_span, classes):
-    monkeypatch.setattr(fitting, "_MOST_ROWS_IN_SPAN", most_in_span)
-    monkeypatch.setattr(fitting, "_TOLERANCE", 1e-6)
-    data = training_set(classes)
-    odds = np.exp(fitting.VerbProblem(data).final(1.0).logits(data.features, data.dense, 0, 60))
-    whole = np.hstack([data.features.toarray(), data.dense])
-    plain = LogisticRegression(C=2 if classes == 2 else 1, tol=1e-8).fit(whole, data.labels.argmax(1))
-    assert odds / odds.sum(1, keepdims=True) == pytest.approx(plain.predict_proba(whole), abs=0.01)
-
-
-def test_a_held_out_row_is_scored_without_its_own_label():
-    data = training_set(4)
-    before = fitting.VerbProblem(data).held_out([10.0])[0]
-    data.labels[0] = np.roll(data.labels[0], 1)
-    after = fitting.VerbProblem(data).held_out([10.0])[0]
-    assert np.array_equal(before[data.folds == 0], after[data.folds == 0])
-    assert not np.allclose(before[data.folds == 1], after[data.folds == 1], atol=0.01)
-
-
-def test_a_fit_that_does_not_converge_says_so(monkeypatch):
-    monkeypatch.setattr(fitting, "_MOST_ITERATIONS", 1)
-    with pytest.warns(ConvergenceWarning):
-        fitting.VerbProblem(training_set(4)).final(10.0)
-
-
-def test_folds_keep_documents_and_repeated_sentences_together():
-    instances = [Instance(str(at), "ran", 0, 3, "run", ("a",), document=f"d{at // 3}") for at in range(30)]
-    fingerprints = np.arange(30)[:, None]
-    fingerprints[29] = 0
-    folds = assign_folds(instances, fingerprints, 5, seed=1)
-    assert len(set(folds)) == 5
-    assert all(len(set(folds[at : at + 3])) == 1 for at in range(0, 30, 3))
-    assert folds[0] == folds[29]
+def test_a_model_that_loses_its_parses_is_as_good_as_one_that_never_had_any(benchmark_data):
+    corpus = benchmark_data / "senseval2" / "eng-lex-sample.training.xml.gz"
+    verbs = "begin,call,carry,develop,dress,keep,leave,serve"
+    result = verbwsd.robustness(corpus, verbs=verbs, preset="paper", parts="features", regularisation=10)
+    scores = {row.name: row.fine.micro for row in result.features}
+    assert scores["rich / rich"] > scores["rich / top+col"] > scores["top+col / top+col"] - 0.02

@@ -3,15 +3,21 @@
 import warnings
 from collections.abc import Sequence
 from dataclasses import dataclass
+from functools import cached_property
 from typing import Any
 
 import numpy as np
 from scipy import linalg, sparse
 
+from verbwsd.classifiers.all_folds import held_out_logits
 from verbwsd.classifiers.maxent import MaxEnt
 from verbwsd.storage import Array
 
 _MOST_ROWS_IN_SPAN = 3000  # Above this, the span's quadratic memory costs more than it saves.
+_MOST_ROWS_AT_ONCE = 600  # Above this, a fit's arithmetic outweighs its overhead.
+# The intercept is a constant feature under the same prior as the others, as in the paper's Mallet. A free intercept
+# grows to cancel the features that nearly every row has, and is left standing when those are missing.
+_CONSTANT = 0.3
 _TOLERANCE = 5e-4  # Six times this for a verb too large for the span, where stopping early costs no accuracy.
 _MANY_ROWS = 300  # From here on, a feature seen once is left out.
 _MOST_ITERATIONS = 1000
@@ -40,21 +46,23 @@ class VerbProblem:
         self.keys = keys[kept]
         narrow = sparse.csr_array((features.data, columns, features.indptr), shape=(features.shape[0], len(keys)))
         self.features = narrow if kept.all() else narrow[:, kept]
-        self.dense = data.dense.astype(np.float32)
+        self.dense = np.hstack([data.dense, np.full((len(data.dense), 1), _CONSTANT)], dtype=np.float32)
         self.in_span = features.shape[0] <= _MOST_ROWS_IN_SPAN
-        self.rows: Any
-        if self.in_span:
-            # The best weights are a sum of training rows, so a root of their Gram matrix can stand in for them.
-            gram = ((self.features @ self.features.T).toarray() + self.dense @ self.dense.T).astype(np.float64)
-            self.mean_products = gram.mean(0)
-            gram += gram.mean() - self.mean_products - self.mean_products[:, None]
-            gram[np.diag_indices_from(gram)] += 1e-4 * max(gram.diagonal().mean(), 1e-2)
-            self.rows = linalg.cholesky(gram, lower=True, check_finite=False).astype(np.float32)
-        else:
-            self.rows = sparse.hstack([self.features, sparse.csr_array(self.dense)], "csr")
 
-    def _fit(self, train: Array, strengths: Sequence[float]) -> list[tuple[Array, Array]]:
-        """Weights and intercepts for each C in turn, with zeros for the senses that `train` lacks."""
+    def _gram(self) -> Array:
+        return np.asarray((self.features @ self.features.T).toarray() + self.dense @ self.dense.T)
+
+    @cached_property
+    def rows(self) -> Any:
+        if not self.in_span:
+            return sparse.hstack([self.features, sparse.csr_array(self.dense)], "csr")
+        # The best weights are a sum of training rows, so a root of their Gram matrix can stand in for them.
+        gram = self._gram().astype(np.float64)
+        gram[np.diag_indices_from(gram)] += 1e-4 * gram.diagonal().mean()
+        return linalg.cholesky(gram, lower=True, overwrite_a=True, check_finite=False).astype(np.float32)
+
+    def _fit(self, train: Array, strengths: Sequence[float]) -> list[Array]:
+        """The weights for each C in turn, with zeros for the senses that `train` lacks."""
         from sklearn import config_context
         from sklearn.linear_model import LogisticRegression
 
@@ -62,20 +70,18 @@ class VerbProblem:
         seen = np.unique(senses)
         inputs, shares = self.rows[train[rows]], self.data.labels[train[rows], senses]
         tolerance = _TOLERANCE * (1 if self.in_span else 6)
-        classifier = LogisticRegression(warm_start=True, tol=tolerance, max_iter=_MOST_ITERATIONS)
+        classifier = LogisticRegression(fit_intercept=False, warm_start=True, tol=tolerance, max_iter=_MOST_ITERATIONS)
         fits = []
         for strength in strengths:
             weights = np.zeros((self.rows.shape[1], self.data.labels.shape[1]), self.rows.dtype)
-            intercepts = np.zeros(weights.shape[1])
             if len(seen) > 1:
                 # With two senses scikit-learn fits one vector, not two, which halves the penalty's reach.
                 classifier.C = strength * (2 if len(seen) == 2 else 1)
                 with config_context(assume_finite=True, skip_parameter_validation=True), warnings.catch_warnings():
                     warnings.filterwarnings("ignore", "The number of unique classes")  # Rare senses are normal.
                     classifier.fit(inputs, senses, shares)
-                fitted = seen[-len(classifier.coef_) :]
-                weights[:, fitted], intercepts[fitted] = classifier.coef_.T, classifier.intercept_
-            fits.append((weights, intercepts))
+                weights[:, seen[-len(classifier.coef_) :]] = classifier.coef_.T
+            fits.append(weights)
         return fits
 
     def held_out(self, strengths: Sequence[float]) -> Array:
@@ -83,21 +89,24 @@ class VerbProblem:
         data = self.data
         folds = data.folds[data.held_out]
         logits = np.zeros((len(strengths), len(folds), data.labels.shape[1]), np.float32)
+        if data.labels.shape[1] == 1 or not len(folds):
+            return logits
+        is_small = len(data.labels) <= _MOST_ROWS_AT_ONCE
+        if is_small and (at_once := held_out_logits(self._gram(), data.labels, data.folds, strengths)) is not None:
+            return at_once[:, data.held_out]
         for fold in np.unique(folds):
-            for at, (weights, intercepts) in enumerate(self._fit(np.flatnonzero(data.folds != fold), strengths)):
-                logits[at, folds == fold] = self.rows[data.held_out[folds == fold]] @ weights + intercepts
+            for at, weights in enumerate(self._fit(np.flatnonzero(data.folds != fold), strengths)):
+                logits[at, folds == fold] = self.rows[data.held_out[folds == fold]] @ weights
         return logits
 
     def final(self, strength: float) -> MaxEnt:
         """The classifier trained on every row, with `strength` as its C."""
-        ((weights, intercepts),) = self._fit(np.arange(self.rows.shape[0]), [strength])
+        (weights,) = self._fit(np.arange(self.rows.shape[0]), [strength])
         if self.in_span:
             mix = linalg.solve_triangular(self.rows.T, weights, check_finite=False)
-            mix -= mix.mean(0)
             weights = np.vstack([self.features.T @ mix, self.dense.T @ mix])
-            intercepts = intercepts - self.mean_products @ mix
         largest = np.zeros(len(self.keys), np.float32)
         np.maximum.at(largest, self.features.indices, np.abs(self.features.data))
         kept = np.ptp(weights[: len(self.keys)], axis=1) * largest >= _NEGLIGIBLE
-        rows = [weights[: len(self.keys)][kept], weights[len(self.keys) :], intercepts]
+        rows = [weights[: len(self.keys)][kept], weights[len(self.keys) : -1], _CONSTANT * weights[-1]]
         return MaxEnt(self.keys[kept], np.vstack(rows).astype(np.float16))

@@ -71,8 +71,8 @@ def _poorer_features(experiment: Experiment) -> Tables:
     parsed = {group.name for group in settings.extractor().groups if group.parsed}
     return {
         "rich / top+col+obj": objects.blanked(rich - parsed),
-        "rich / top+col": table.blanked(rich),
-        "rich / col": table.blanked(rich | expand("topical")),
+        "rich / top+col": without_parse(table.blanked(rich)),
+        "rich / col": without_parse(table.blanked(rich | expand("topical"))),
     }
 
 

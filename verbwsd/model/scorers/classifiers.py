@@ -7,25 +7,32 @@ from typing import TYPE_CHECKING, ClassVar, Self
 
 import numpy as np
 
+from verbwsd.classifiers.lost_parse import with_stand_ins
 from verbwsd.classifiers.maxent import MaxEnt
 from verbwsd.features.registry import GROUPS
-from verbwsd.features.table import FeatureTable, stack
+from verbwsd.features.table import KEYS, FeatureTable, stack
 from verbwsd.inventories.base import SenseInventory
 from verbwsd.model.candidates import Candidates, Options
 from verbwsd.model.labelled import LabelledData
 from verbwsd.model.scores import Scorer, Scores, Term
 from verbwsd.model.settings import Settings
-from verbwsd.parallel import one_thread
+from verbwsd.parallel import batches, one_thread
 from verbwsd.storage import Array, Bundle
 
 if TYPE_CHECKING:
     from verbwsd.classifiers.fitting import TrainingSet
 
 FAMILY = "classifier"  # `explain` shares its push out among the feature families.
+_STAND_INS = "stand-ins"  # a block of the table
+_ENOUGH_ROWS = 300  # of a verb, to weigh its stand-ins
 
 
 def without_parse(table: FeatureTable, rows: Array | None = None) -> FeatureTable:
-    return table.blanked([group.name for group in GROUPS.values() if group.parsed], rows)
+    """`table` with the parses lost, in the rows that a mask picks or in all."""
+    blank = table.blanked([name for name, group in GROUPS.items() if group.parsed], rows)
+    stand_ins = (blank if rows is None else blank.blanked(blank.sparse, ~rows)).design(blank.sparse)[0]
+    stand_ins.indices = KEYS - 1 - stand_ins.indices
+    return replace(blank, sparse=blank.sparse | {_STAND_INS: stand_ins})
 
 
 @dataclass(eq=False)
@@ -56,7 +63,7 @@ class Classifiers(Scorer):
             for name, verb in data.verbs.items()
             for row, logits in zip(verb.rows[verb.held_out].tolist(), trained.held_out[name], strict=True)
         }
-        scorer = cls(trained.classifiers, settings.feature_groups, trained.strength)
+        scorer = cls(_ready_for_lost_parses(trained.classifiers, data), settings.feature_groups, trained.strength)
         return scorer, replace(scorer, held_out=held_out)
 
     @property
@@ -80,7 +87,7 @@ class Classifiers(Scorer):
         if not rows_of:
             return {}
         order = [row for rows in rows_of.values() for row in rows]
-        features, dense = table.design(self.feature_groups)
+        features, dense = table.design([*self.feature_groups, _STAND_INS])
         features, dense = features[order], dense[order].astype(np.float32)
         logits: list[Array] = []
         with one_thread():
@@ -111,6 +118,28 @@ class Classifiers(Scorer):
         return cls(by_verb, settings.feature_groups, stored["regularisation"])
 
 
+def _ready_for_lost_parses(classifiers: dict[str, MaxEnt], data: LabelledData) -> dict[str, MaxEnt]:
+    """Under dropout, the classifiers have learned what to make of a lost parse already."""
+    groups = data.settings.feature_groups
+    samples = {
+        name: verb.rows[:: 1 + len(verb.rows) // _ENOUGH_ROWS]
+        for name, verb in data.verbs.items()
+        if verb.labels.shape[1] > 1
+    }
+    if data.settings.dropout or not samples or not any(GROUPS[name].parsed for name in groups):
+        return classifiers
+    ready = {}
+    for names in batches(samples, 10_000, lambda name: len(samples[name])):
+        table = data.table.take(np.concatenate([samples[name] for name in names]))
+        blank = without_parse(table)
+        designs, first = [view.design(groups) for view in (table, blank)], 0
+        for name in names:
+            span = first, (first := first + len(samples[name]))
+            whole, remaining = (classifiers[name].logits(*design, *span) for design in designs)
+            ready[name] = with_stand_ins(classifiers[name], blank.sparse[_STAND_INS][slice(*span)], whole - remaining)
+    return classifiers | ready
+
+
 def _training_sets(data: LabelledData) -> Callable[[str], "TrainingSet"]:
     """With dropout, some instances are learned a second time without their parse."""
     from verbwsd.classifiers.fitting import TrainingSet
@@ -118,8 +147,10 @@ def _training_sets(data: LabelledData) -> Callable[[str], "TrainingSet"]:
     table, settings = data.table, data.settings
     is_copied = np.random.default_rng(settings.seed).random(len(table)) < settings.dropout
     copy_of = len(table) + is_copied.cumsum() - 1
-    both = stack([table, without_parse(table.take(np.flatnonzero(is_copied)))]) if is_copied.any() else table
-    features, dense = both.design(settings.feature_groups)
+    if is_copied.any():
+        both = stack([table, table.take(np.flatnonzero(is_copied))])
+        table = without_parse(both, np.arange(len(both)) >= len(table))
+    features, dense = table.design([*settings.feature_groups, _STAND_INS])
 
     def training_set(name: str) -> TrainingSet:
         verb = data.verbs[name]
