@@ -27,15 +27,15 @@ class Example:
 
 def train(folder: Path, epochs: int, sentences: int | None) -> None:
     torch.manual_seed(0)
-    gold = [each for each in read_trees(treebank_folder()) if len(each.words) <= 45][:sentences]
-    examples = [Example(each.words, guess_space_after(each.words), each.plain) for each in gold]
+    gold = [tree for tree in read_trees(treebank_folder()) if len(tree.words) <= 45][:sentences]
+    examples = [Example(tree.words, guess_space_after(tree.words), tree.plain) for tree in gold]
     settings = nkutil.HParams(
         use_chars_lstm=False, use_pretrained=True, pretrained_model=BASE, use_encoder=False, d_model=256,
         d_label_hidden=192, predict_tags=False, force_root_constituent=True,
     )  # fmt: skip
-    labels = decode_chart.ChartDecoder.build_vocab([each.tree for each in examples])
+    labels = decode_chart.ChartDecoder.build_vocab([example.tree for example in examples])
     parser = parse_chart.ChartParser(None, labels, None, settings).train()
-    encoded = [parser.encode(each) for each in sorted(examples, key=lambda each: len(each.words))]
+    encoded = [parser.encode(example) for example in sorted(examples, key=lambda example: len(example.words))]
     batches = [parser.pad_encoded(encoded[at : at + BATCH]) for at in range(0, len(encoded), BATCH)]
     new_layers = [*parser.project_pretrained.parameters(), *parser.f_label.parameters()]
     optimiser = torch.optim.AdamW(

@@ -33,7 +33,7 @@ def by_topic(rows: list[int], sites: list[Site]) -> list[list[int]]:
     topics = KMeans(1 + len(rows) // 30, n_init=1, random_state=0).fit_predict(
         [mean_vector(topic_words(text)) for text in texts]
     )
-    return [[row for row, each in zip(rows, topics, strict=True) if each == topic] for topic in set(topics)]
+    return [[row for row, cluster in zip(rows, topics, strict=True) if cluster == topic] for topic in set(topics)]
 
 
 def problems(corpus: Corpus, selector: str | None, specialised: bool) -> list[Problem]:

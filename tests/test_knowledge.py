@@ -13,7 +13,9 @@ def noun(text, word, *senses):
 
 
 def synsets(instances, **options):
-    return [each.sense and wordnet.synset_of(each.sense).name for each in verbwsd.disambiguate(instances, **options)]
+    return [
+        answer.sense and wordnet.synset_of(answer.sense).name for answer in verbwsd.disambiguate(instances, **options)
+    ]
 
 
 PLANTS = [
@@ -58,7 +60,7 @@ def test_equations_3_and_4():
 def test_no_feature_words_and_unknown_words():
     instances = [noun("The bank.", "bank"), noun("A zzxq ran off.", "zzxq")]
     assert synsets(instances, method="paper") == [None, None]
-    assert [each.source for each in verbwsd.disambiguate(instances)] == ["knowledge", "none"]
+    assert [answer.source for answer in verbwsd.disambiguate(instances)] == ["knowledge", "none"]
 
 
 def test_a_specialised_corpus_carries_its_vague_sentences():
@@ -83,7 +85,7 @@ def test_a_specialised_corpus_carries_its_vague_sentences():
 
 def test_sweep(tmp_path):
     result = verbwsd.knowledge(PLANTS, sweep=True)
-    assert [each["name"] for each in result["variants"]] == ["window", "depend", "ptree", "dtree"]
+    assert [variant["name"] for variant in result["variants"]] == ["window", "depend", "ptree", "dtree"]
     assert (result["baseline"]["fine"]["micro"], result["variants"][2]["fine"]["micro"]) == (0.5, 1)
     verbwsd.write_report(result, tmp_path / "sweep.html")
     assert (tmp_path / "sweep.html").read_text("utf-8").count("<img") == 6

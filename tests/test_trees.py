@@ -75,7 +75,7 @@ def test_streaming_gives_the_sentences_of_the_whole_text(text):
     usual, sentences._BUFFER_CHARACTERS = sentences._BUFFER_CHARACTERS, 5
     try:
         streamed = [
-            (each.offset, each.offset + len(each.text)) for each in sources.sentences_of("", text.splitlines(True))
+            (found.offset, found.offset + len(found.text)) for found in sources.sentences_of("", text.splitlines(True))
         ]
     finally:
         sentences._BUFFER_CHARACTERS = usual

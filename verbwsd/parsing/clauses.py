@@ -14,15 +14,15 @@ def clause(parse: Parse, verb: int) -> list[Node]:
     if not parse.tags[verb].startswith(("VB", "MD")) and not parse.has(verb, *_AUXILIARIES, "dobj"):
         return [_small_clause(parse, verb)]
     opening = _opening(parse, verb)
-    subject = max((at for at, each in enumerate(left) if relations[each] in SUBJECTS), default=-1)
+    subject = max((at for at, child in enumerate(left) if relations[child] in SUBJECTS), default=-1)
     after = max(opening, subject + 1)
     first_auxiliary = next((at for at in range(after, len(left)) if relations[left[at]] in _AUXILIARIES), len(left))
     own, conjuncts, rest = parse.split_right(verb)
     # Conjuncts up to the first with its own subject share ours; the others are whole clauses.
-    shared = next((at for at, each in enumerate(conjuncts) if _is_clause(parse, each)), len(conjuncts))
+    shared = next((at for at, child in enumerate(conjuncts) if _is_clause(parse, child)), len(conjuncts))
     while 0 < shared < len(conjuncts) and relations[conjuncts[shared - 1]] != "conj":
         shared -= 1
-    postposed = next((at for at, each in enumerate(own) if relations[each] == "nsubj"), len(own))
+    postposed = next((at for at, child in enumerate(own) if relations[child] == "nsubj"), len(own))
     if subject >= 0 or conjuncts:
         postposed = len(own)
 
@@ -32,7 +32,7 @@ def clause(parse: Parse, verb: int) -> list[Node]:
         bare = Node("VP", [*front, *verb_phrase.children])
         return [bare, *parse.nodes(conjuncts[shared:] + rest)]
 
-    is_inverted = any(relations[each] in _AUXILIARIES for each in left[opening : max(subject, 0)])
+    is_inverted = any(relations[child] in _AUXILIARIES for child in left[opening : max(subject, 0)])
     is_question = parse.words[-1] == "?" and parse.role(verb) == "ROOT"
     label = "S" if not is_inverted and postposed == len(own) else "SQ" if is_question else "SINV"
     predicate = verb_phrase.children if label == "SQ" and postposed < len(own) else [verb_phrase]
@@ -87,7 +87,7 @@ def _introducer(parse: Parse, tokens: list[int]) -> list[Node]:
 
 
 def _is_finite(parse: Parse, verb: int) -> bool:
-    auxiliaries = [each for each in parse.left[verb] if parse.relations[each] in _AUXILIARIES]
+    auxiliaries = [child for child in parse.left[verb] if parse.relations[child] in _AUXILIARIES]
     return parse.tags[auxiliaries[0] if auxiliaries else verb] in FINITE
 
 
@@ -95,7 +95,7 @@ def _stays_bare(parse: Parse, verb: int) -> bool:
     """A conjunct that shares its subject, or a reduced relative: "the coaches [produced by FAW]"."""
     if parse.relations[verb] == "conj":
         return True
-    return parse.relations[verb] == "acl" and not any(parse.tags[each] == "TO" for each in parse.left[verb])
+    return parse.relations[verb] == "acl" and not any(parse.tags[child] == "TO" for child in parse.left[verb])
 
 
 def _lacks_complementizer(parse: Parse, verb: int) -> bool:
@@ -109,8 +109,8 @@ def _lacks_complementizer(parse: Parse, verb: int) -> bool:
 
 def _verb_phrase(parse: Parse, verb: int, before: list[int], own: list[int], conjuncts: list[int]) -> Node:
     """One VP per auxiliary. Conjuncts join the innermost, unless they bring their own tense."""
-    verbs = [each for each in conjuncts if parse.relations[each] == "conj"]
-    joins_outside = bool(before) and any(parse.has(each, *_AUXILIARIES) or _is_finite(parse, each) for each in verbs)
+    verbs = [child for child in conjuncts if parse.relations[child] == "conj"]
+    joins_outside = bool(before) and any(parse.has(later, *_AUXILIARIES) or _is_finite(parse, later) for later in verbs)
     phrase = Node("VP", [parse.leaf(verb), *_complements(parse, own)])
     if conjuncts and not joins_outside:
         others = parse.nodes(conjuncts)
@@ -141,7 +141,7 @@ def _complements(parse: Parse, tokens: list[int]) -> list[Node]:
 def _small_clause(parse: Parse, predicate: int) -> Node:
     """spaCy also writes a small clause as a noun or adjective with a subject of its own."""
     left = parse.left[predicate]
-    after = max(at for at, each in enumerate(left) if parse.relations[each] in SUBJECTS) + 1
+    after = max(at for at, child in enumerate(left) if parse.relations[child] in SUBJECTS) + 1
     parse.left[predicate] = left[after:]
     build = noun_phrase if parse.tags[predicate].startswith(("NN", "CD")) else modifier_phrase
     return Node("S", [*parse.nodes(left[:after]), *build(parse, predicate)])

@@ -89,7 +89,7 @@ class Parser:
             return {}
         if self.cache:
             maker = f"{_locate(self.name)[2]} {step} {self.tokenised}"
-            stored = remembered(maker, texts, lambda missing: [json.dumps(each).encode() for each in run(missing)])
+            stored = remembered(maker, texts, lambda missing: [json.dumps(result).encode() for result in run(missing)])
             results = dict(zip(texts, map(json.loads, stored), strict=True))
         else:
             results = dict(zip(texts, run(texts), strict=True))
@@ -100,4 +100,4 @@ class Parser:
         analyses = spacy_parser.parse(pipeline, texts, entities=self.entities, tokenised=self.tokenised)
         if trees:
             benepar_parser.add_trees(trees, analyses, texts)
-        return [[each.words, each.tags, each.heads, each.relations, None, each.brackets] for each in analyses]
+        return [[parse.words, parse.tags, parse.heads, parse.relations, None, parse.brackets] for parse in analyses]

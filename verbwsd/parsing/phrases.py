@@ -32,12 +32,12 @@ class Parse:
         return self.relations[self.heads[token]] if relation == "conj" else relation
 
     def has(self, token: int, *relations: str) -> bool:
-        return any(self.relations[each] in relations for each in self.left[token] + self.right[token])
+        return any(self.relations[child] in relations for child in self.left[token] + self.right[token])
 
     def split_right(self, token: int) -> tuple[list[int], list[int], list[int]]:
         """Right dependents: the token's own, its conjuncts with their separators, and the rest."""
         right = self.right[token]
-        conjuncts = [at for at, each in enumerate(right) if self.relations[each] == "conj"]
+        conjuncts = [at for at, child in enumerate(right) if self.relations[child] == "conj"]
         first, end = (conjuncts[0], conjuncts[-1] + 1) if conjuncts else (len(right), len(right))
         if conjuncts:
             first = next((at for at in range(first) if self.relations[right[at]] == "cc"), first)
@@ -46,7 +46,7 @@ class Parse:
         return (right[:first], right[first:end], right[end:]) if conjuncts else (right[:first], [], right[first:])
 
     def only_punctuation(self, tokens: Sequence[int]) -> bool:
-        return all(self.relations[each] == "punct" for each in tokens)
+        return all(self.relations[token] == "punct" for token in tokens)
 
 
 def flattened(nodes: list[Node], label: str) -> list[Node]:
@@ -73,7 +73,7 @@ def coordinate(parse: Parse, first: Node, conjuncts: list[int], rest: list[int])
 def noun_phrase(parse: Parse, token: int) -> list[Node]:
     """(NP (NP the plug) (PP on the deal)): words before the noun stay flat, phrases after it adjoin."""
     own, conjuncts, rest = parse.split_right(token)
-    inside = max((at + 1 for at, each in enumerate(own) if parse.relations[each] in _INSIDE_NOUN), default=0)
+    inside = max((at + 1 for at, child in enumerate(own) if parse.relations[child] in _INSIDE_NOUN), default=0)
     base = [*parse.nodes(parse.left[token]), parse.leaf(token), *parse.nodes(own[:inside])]
     relation = parse.role(token)
     is_quantity = parse.tags[token] == "CD" and len(base) > 1 and parse.has(token, "quantmod", "compound", "advmod")

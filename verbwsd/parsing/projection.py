@@ -40,7 +40,7 @@ def _phrase(parse: Parse, token: int) -> list[Node]:
     is_verb = tag.startswith(("VB", "MD"))
     if is_verb and relation not in _PREMODIFIERS and relation not in _NOMINAL_RELATIONS:
         return clause(parse, token)
-    if any(parse.relations[each] in SUBJECTS for each in left) or (is_verb and parse.has(token, "dobj")):
+    if any(parse.relations[child] in SUBJECTS for child in left) or (is_verb and parse.has(token, "dobj")):
         return clause(parse, token)
     return _verbless_phrase(parse, token)
 
@@ -79,10 +79,10 @@ def _flatten_conjuncts(heads: list[int], relations: Sequence[str]) -> list[int]:
     for token in reversed(range(len(heads))):
         head = heads[token]
         if relations[token] == "conj" and relations[head] == "conj" and heads[head] < head < token:
-            later = [each for each in range(head + 1, len(heads)) if heads[each] == head]
+            later = [child for child in range(head + 1, len(heads)) if heads[child] == head]
             first = later.index(token)
             while first and relations[later[first - 1]] in ("cc", "punct", "conj"):
                 first -= 1
-            for each in later[first:]:
-                heads[each] = heads[head]
+            for child in later[first:]:
+                heads[child] = heads[head]
     return heads
