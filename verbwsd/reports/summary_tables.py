@@ -1,5 +1,6 @@
 """The tables that describe a model, a corpus or one sentence."""
 
+import re
 from collections.abc import Iterator, Mapping
 
 from verbwsd.errors import preview
@@ -9,6 +10,7 @@ from verbwsd.reports.notes import overlap_note
 from verbwsd.reports.text_table import Table, percent
 
 _MOST_VERBS = 40
+_TREE_WIDTH = 40
 
 
 def _largest_first(verbs: list[Json]) -> list[Json]:
@@ -95,12 +97,25 @@ def features(result: Json) -> Iterator[Table]:
     ]
     yield Table("Features", ["family", "group", "features"], rows, words=range(3))
     if "tree" in result:
-        rows = [
-            ["· " * node["depth"] + f"{node['label']} {node.get('word', '')}",
-             "target" if node.get("is_target") else f"{node['weight']:.2f}" if node.get("weight") else ""]
-            for node in result["tree"]
-        ]  # fmt: skip
-        yield Table("Tree", ["node", f"{result['selector']} weight"], rows)
+        yield Table("Tree", ["phrases", f"{result['selector']} weights"], _tree_rows(result["tree"]), words=(0, 1))
+
+
+def _tree_rows(nodes: list[Json]) -> list[list[str]]:
+    """The treebank's brackets, with the target in [square ones], and each line's selected words beside it."""
+    from nltk import Tree
+
+    # A word stands as its node's number until the lines are laid out, since it may itself be a bracket.
+    path = [Tree("", [])]
+    for number, node in enumerate(nodes):
+        path[node["depth"] + 1 :] = [Tree(node["label"], [f"{{{number}}}"] if "word" in node else [])]
+        path[-2].append(path[-1])
+    words = [f"[{node['word']}]" if node.get("is_target") else node.get("word") for node in nodes]
+    rows = []
+    for line in path[1].pformat(_TREE_WIDTH).splitlines():
+        leaves = [nodes[int(number)] for number in re.findall(r"{(\d+)}", line)]
+        weights = ", ".join(f"{leaf['word']} {leaf['weight']:.2f}" for leaf in leaves if leaf["weight"])
+        rows.append([line.replace("  ", "· ").format(*words), weights])  # Pages and papers drop leading spaces.
+    return rows
 
 
 def explanation(result: Json) -> Iterator[Table]:
