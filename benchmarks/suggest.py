@@ -11,11 +11,18 @@ from verbwsd.model.settings import choose_settings
 from verbwsd.model.training import fit
 from verbwsd.parallel import Runtime
 from verbwsd.tagging.suggestion import doubt
+from verbwsd.tagging.tagged import TaggedVerb
 
 STEP, ROUNDS, SEEDS = 10, 4, 5
 corpus = verbwsd.read_corpus("senseval2:train", marks=False)
 settings, runtime = choose_settings(without="background", regularisation=10), Runtime(jobs=1)
 table = settings.extractor().extract(corpus, Runtime())
+
+
+def as_tagged(answer: verbwsd.Prediction) -> TaggedVerb:
+    """The answer as `suggest` sees it. Its place in the text plays no part."""
+    (sense, probability), *runners_up = answer.ranking or [(None, 0.0)]
+    return TaggedVerb("", 0, 0, 0, "", answer.lemma, sense, probability=probability, runners_up=runners_up)
 
 
 def simulate(seed: int, suggested: bool) -> list[float]:
@@ -29,7 +36,7 @@ def simulate(seed: int, suggested: bool) -> list[float]:
         model = fit([corpus[row] for row in known], table.take(known), settings, runtime)
         answers = model.answer_instances(corpus, table)
         accuracies.append(np.mean([answers[row].sense in corpus[row].senses for row in test]))
-        doubts = [suggested * doubt([chance for _, chance in each.ranking]) for each in answers]
+        doubts = [suggested * doubt(as_tagged(answer)) for answer in answers]
         pools = [sorted(pool[STEP:], key=doubts.__getitem__, reverse=True) for pool in pools]
     return accuracies
 
