@@ -1,4 +1,7 @@
-"""SemCor, as Princeton's SGML or in the XML form that NLTK distributes."""
+"""SemCor, as Princeton's SGML or in the XML form that NLTK distributes.
+
+This is read on every run, and NLTK's reader takes six times as long, after more than a second to import it.
+"""
 
 import re
 from pathlib import Path

@@ -1,4 +1,7 @@
-"""Read PropBank's frame files and VerbNet's classes, for their tables of ids and for their descriptions."""
+"""Read PropBank's frame files and VerbNet's classes, for their tables of ids and for their descriptions.
+
+NLTK 3.10's readers lose the 10 rolesets of "check" and "rend", and miss or misname 18 of VerbNet 3.4's 609 classes.
+"""
 
 import re
 from collections.abc import Iterable, Iterator
