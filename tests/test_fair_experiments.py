@@ -7,7 +7,7 @@ import pytest
 
 import verbwsd
 from verbwsd import Instance, VerbWSDError
-from verbwsd.evaluation import experiment
+from verbwsd.evaluation import experiment, table_cache
 from verbwsd.features.extraction import Extractor, start_table
 from verbwsd.features.target import sites_of
 
@@ -140,3 +140,18 @@ def test_a_test_set_may_spell_its_senses_otherwise(write):
     test = write("b.csv", "sentence,sense\nThey [run] a farm.,operate.v.01\n")
     result = verbwsd.ablate(train, test, groups="topical", **QUICK)
     assert result.variants[0].fine.micro == result.baseline.fine.micro == 1
+
+
+def test_cached_tables_give_the_same_result_and_follow_the_text_and_the_code(corpus, monkeypatch):
+    def run(instances, **options):
+        return verbwsd.ablate(instances, groups="syntactic,pronouns", folds=2, regularisation=10, **options)
+
+    fresh = run(corpus, cache=False)
+    run(corpus)
+    monkeypatch.setattr(table_cache, "extract_together", lambda *_: pytest.fail("extracted again"))
+    assert run(corpus) == fresh
+    with pytest.raises(pytest.fail.Exception):
+        run([replace(corpus[0], text=corpus[0].text + " Never cached."), *corpus[1:]])
+    monkeypatch.setattr(table_cache, "_code_stamp", lambda: "another release")
+    with pytest.raises(pytest.fail.Exception):
+        run(corpus)

@@ -17,7 +17,8 @@ from verbwsd.evaluation.provenance import settings_record
 from verbwsd.evaluation.scorecard import Scorecard
 from verbwsd.evaluation.scoring import Marks
 from verbwsd.evaluation.subsets import verb_of
-from verbwsd.features.extraction import Extractor, extract_together, start_table
+from verbwsd.evaluation.table_cache import tables_of
+from verbwsd.features.extraction import Extractor, start_table
 from verbwsd.features.group import Group
 from verbwsd.features.registry import GROUPS
 from verbwsd.features.table import FeatureTable
@@ -112,7 +113,7 @@ class Experiment:
                 known.update(extractor.groups)
                 missing[key] = replace(extractor, groups=tuple(group for group in GROUPS.values() if group in known))
         if missing:
-            self._tables |= zip(missing, extract_together(list(missing.values()), corpus, self.runtime), strict=True)
+            self._tables |= zip(missing, tables_of(list(missing.values()), corpus, self.runtime), strict=True)
         return [self._tables[key] for key in keys]
 
     def extract(self, variants: Sequence[Settings]) -> None:
