@@ -14,7 +14,7 @@ from verbwsd.model.settings import choose_settings
 
 @pytest.fixture(scope="module")
 def halves(semcor):
-    return [[each for each in semcor if int(each.document[-1]) % 2 == side] for side in (0, 1)]
+    return [[instance for instance in semcor if int(instance.document[-1]) % 2 == side] for side in (0, 1)]
 
 
 @pytest.mark.parametrize(
@@ -32,7 +32,10 @@ def test_a_variant_scores_what_a_separate_training_does(halves, preset, groups):
 
 def test_plans():
     def plan(mode, *groups):
-        return {each.name: set(each.settings.groups) for each in ablation.plan(choose_settings("paper"), mode, groups)}
+        return {
+            variant.name: set(variant.settings.groups)
+            for variant in ablation.plan(choose_settings("paper"), mode, groups)
+        }
 
     table = plan("table1")
     assert table["full"] - table["without all three"] == {"subject-rules", "pronouns", "verb-complements"}
@@ -47,16 +50,16 @@ def test_crossval_draws_a_curve_and_finds_a_planted_mistake(examples):
     corpus = verbwsd.read_corpus(examples / "verbs.csv")
     corpus[2] = replace(corpus[2], senses=("move",))
     result = verbwsd.crossval(corpus, curve=True)
-    assert corpus[2].id in [each["id"] for each in result["suspects"][:2]]
+    assert corpus[2].id in [suspect["id"] for suspect in result["suspects"][:2]]
     assert result["curve"][0]["fine"]["micro"] < result["curve"][-1]["fine"]["micro"] == result["fine"]["recall"]
 
 
 def test_robustness(halves):
     result = verbwsd.robustness(*halves, preset="paper", verbs="keep")
-    by_sense = next(each for each in result["difficulty"] if each["split"] == "sense-frequency")
+    by_sense = next(row for row in result["difficulty"] if row["split"] == "sense-frequency")
     assert (by_sense["easy"]["baseline"]["micro"], by_sense["hard"]["baseline"]["micro"]) == (1, 0)
     assert len(result["difficulty"]) == 4
-    scores = {each["name"]: each["fine"]["micro"] for each in result["features"] + result["degradation"]}
+    scores = {row["name"]: row["fine"]["micro"] for row in result["features"] + result["degradation"]}
     assert scores["rich / rich"] == scores["clean"] == result["whole"]["fine"]["micro"]
     assert scores["rich / top+col"] == scores["100% of parses lost"] < scores["clean"]
 
@@ -67,24 +70,20 @@ def test_robustness_cross_validates_without_a_test_set(examples):
 
 
 def test_splits_by_column_side_table_and_second_file(halves, write):
-    train, test = ([each for each in half if each.lemma == "begin"] for half in halves)
-    news = [each for each in test if each.metadata["genre"] == "news"]
-    table = write("side.tsv", "id\tKind\n" + "".join(f"{each.id}\t{'AB'[each in news]}\n" for each in test))
+    train, test = ([instance for instance in half if instance.lemma == "begin"] for half in halves)
+    news = [instance for instance in test if instance.metadata["genre"] == "news"]
+    table = write("side.tsv", "id\tKind\n" + "".join(f"{instance.id}\t{'AB'[instance in news]}\n" for instance in test))
     shared = {"preset": "paper", "parts": "difficulty"}
     results = [
         verbwsd.robustness(train, test, by="genre", easy="news", **shared),
         verbwsd.robustness(train, test, metadata=table, by="kind", easy="b", **shared),
-        verbwsd.robustness(train, news, [each for each in test if each not in news], **shared),
+        verbwsd.robustness(train, news, [instance for instance in test if instance not in news], **shared),
     ]
-    assert (
-        len(
-            {
-                (each["difficulty"][0]["easy"]["instances"], each["difficulty"][0]["gap"]["difference"])
-                for each in results
-            }
-        )
-        == 1
-    )
+    splits = [result.difficulty[0] for result in results]
+    assert {split.easy.instances for split in splits} == {len(news)}
+    (gap,) = {split.gap.difference for split in splits}
+    assert gap == pytest.approx(splits[0].easy.fine.micro - splits[0].hard.fine.micro)
+    assert gap != 0
 
 
 def test_the_adjusted_gap_removes_the_mix_of_verbs():
@@ -134,4 +133,6 @@ def test_senseval2_sources_are_derived(benchmark_data):
         for row in csv.DictReader((folder / "verb-sources.tsv").read_text().splitlines(), delimiter="\t")
     }
     derived = replication.with_sources(verbwsd.read_corpus(folder / "eng-lex-samp.evaluation.xml"))
-    assert [each.id for each in derived if (each.metadata["source"] == "wsj") != (known[each.id] == "wsj")] == []
+    assert [
+        instance.id for instance in derived if (instance.metadata["source"] == "wsj") != (known[instance.id] == "wsj")
+    ] == []

@@ -1,10 +1,9 @@
 import csv
 import json
-import os
-import shutil
 from dataclasses import replace
 
 import pytest
+from browsers import chromium
 
 import verbwsd
 
@@ -15,12 +14,12 @@ HOSTILE = "=<img src=x onerror=alert(1)>$a_b$|\\end{table}"
 def result(examples):
     corpus = [
         replace(
-            each,
-            text=f"{each.text[:-1]} {HOSTILE}",
-            lemma=HOSTILE if each.lemma == "run" else each.lemma,
-            senses=(f"{each.senses[0]}<b>",),
+            instance,
+            text=f"{instance.text[:-1]} {HOSTILE}",
+            lemma=HOSTILE if instance.lemma == "run" else instance.lemma,
+            senses=(f"{instance.senses[0]}<b>",),
         )
-        for each in verbwsd.read_corpus(examples / "verbs.csv")
+        for instance in verbwsd.read_corpus(examples / "verbs.csv")
     ]
     return verbwsd.ablate(corpus, preset="paper", groups="syntactic,topical", folds=2, seed=7)
 
@@ -46,18 +45,8 @@ def test_figures_for_a_paper(result, tmp_path):
 
 
 def test_the_page_in_a_real_browser(result, tmp_path):
-    if not (shutil.which("chromium") and shutil.which("chromedriver")):
-        pytest.skip("chromium and chromedriver are not on the PATH")
-    from selenium import webdriver
-
     written(result, tmp_path / "report.html")
-    options = webdriver.ChromeOptions()
-    options.binary_location = shutil.which("chromium")
-    flags = "headless disable-gpu disable-quic no-first-run disable-sync"
-    flags += " disable-background-networking disable-component-update"
-    for flag in flags.split() + ["no-sandbox"] * (hasattr(os, "geteuid") and os.geteuid() == 0):
-        options.add_argument(f"--{flag}")
-    with webdriver.Chrome(options, webdriver.ChromeService(shutil.which("chromedriver"))) as browser:
+    with chromium() as browser:
         browser.get((tmp_path / "report.html").as_uri())
         assert [image.get_property("naturalWidth") > 300 for image in browser.find_elements("tag name", "img")] == [
             True,

@@ -13,7 +13,7 @@ from verbwsd.reports.text_formats import printable
 from verbwsd.reports.text_table import Table
 
 # ACL's page, in points. Widths are those of 9-point Computer Modern, which is wider than Times.
-_COLUMN, _PAGE, _GUTTER = 217.0, 452.0, 8.0
+_COLUMN, _PAGE, _GUTTER = 215.0, 448.0, 8.0
 _NARROWEST_WORDS = 62.0
 _MOST_LINES = 46  # in one float, which cannot break across pages
 _WIDTH_CLASSES = {
@@ -27,6 +27,7 @@ _ESCAPES = str.maketrans({
 })  # fmt: skip
 # What pdfLaTeX cannot print in every font encoding.
 _FOREIGN = re.compile(r"([^ -~À-ÏÑ-ÖØ-Ýß-ïñ-öø-ýÿĀāĆćČčĒēĚěĞğĪīİıŁłŃńŇňŌōŐőŒœŘřŚśŞşŠšŪūŮůŰűŹźŻżŽž–—‘’“”…]+)")
+_JOINTS = re.compile(r"(?<=[-+/_])(?=\w)")
 _SYMBOLS = dict(zip("→←↔⇒≥≤≠≈±×", "to gets leftrightarrow Rightarrow geq leq neq approx pm times".split(), strict=True))
 _PREAMBLE = r"""% Needs \usepackage{booktabs}. Other scripts are shown in Latin letters; with fonts that have them,
 % write \newcommand{\nonlatin}[2]{#1} in your preamble.
@@ -79,11 +80,14 @@ def _escaped(text: str) -> str:
 
 
 def _words(text: str, width: float) -> str:
-    """A word too long for its column may break anywhere."""
-    words = _one_line(text).split()
-    return " ".join(
-        _escaped(word) if _width(word) <= width else r"\allowbreak{}".join(map(_escaped, word)) for word in words
-    )
+    """A word too long for its column may break after a hyphen or the like, or failing that anywhere."""
+
+    def word(whole: str) -> str:
+        parts = [whole] if _width(whole) <= width else _JOINTS.split(whole)
+        pieces = [piece for part in parts for piece in ([part] if _width(part) <= width + 1e-6 else part)]
+        return r"\allowbreak{}".join(map(_escaped, pieces))
+
+    return " ".join(map(word, _one_line(text).split()))
 
 
 def _with_minus_signs(text: str) -> str:
@@ -95,7 +99,7 @@ def _pieces(table: Table) -> Iterator[tuple[list[int], list[float], Sequence[Seq
     least, most = [], []
     for at, heading in enumerate(table.header):
         cells = max((_width(row[at]) for row in table.rows), default=0)
-        longest_word = min(max(map(_width, heading.split()), default=0), _NARROWEST_WORDS)
+        longest_word = min(max(map(_width, _JOINTS.sub(" ", heading).split()), default=0), _NARROWEST_WORDS)
         most.append(max(cells, longest_word, 10))
         least.append(min(most[-1], _NARROWEST_WORDS) if at in table.words else most[-1])
     groups = [[0]]
@@ -137,7 +141,7 @@ def _float(
         if _lines(text, width) > _MOST_LINES:
             text = text[: len(text) * _MOST_LINES // _lines(text, width)] + "…"
         ragged = r"\raggedright" if at in table.words else r"\raggedleft"
-        return rf"\parbox[{'b' if is_heading else 't'}]{{{width:.0f}pt}}{{{ragged}\strut {_words(text, width)}\strut}}"
+        return rf"\parbox[{'b' if is_heading else 't'}]{{{math.ceil(width)}pt}}{{{ragged}\strut {_words(text, width)}\strut}}"
 
     def line(row: Sequence[str], is_heading: bool = False) -> str:
         cells = (cell(row[at], at, width, is_heading) for at, width in zip(columns, widths, strict=True))
