@@ -118,6 +118,8 @@ def test_mistakes_are_caught_before_any_parsing(examples, monkeypatch, function,
     monkeypatch.setattr(Extractor, "prepare", lambda _: pytest.fail("parsing began"))
     with pytest.raises(VerbWSDError, match=message):
         getattr(verbwsd, function)(examples / "verbs.csv", examples / "verbs.csv", **options)
+    with pytest.raises(pytest.fail.Exception):  # Without the mistake, the same call does get that far.
+        getattr(verbwsd, function)(examples / "verbs.csv", examples / "verbs.csv")
 
 
 def test_inspect_finds_repeats_conflicts_and_overlap(write, examples):

@@ -155,3 +155,31 @@ def test_cached_tables_give_the_same_result_and_follow_the_text_and_the_code(cor
     monkeypatch.setattr(table_cache, "_code_stamp", lambda: "another release")
     with pytest.raises(pytest.fail.Exception):
         run(corpus)
+
+
+def test_a_tables_tests_are_corrected_together(corpus):
+    result = verbwsd.ablate(corpus, groups="topical,voice,collocation+syntactic+semantic", folds=2, **QUICK)
+    effects = [variant.effect.fine for variant in result.variants[1:]]
+    assert effects[2].p_corrected == pytest.approx(3 * effects[2].p)
+
+
+def test_scores_by_a_column_are_those_of_its_parts(corpus):
+    model = verbwsd.train(corpus[::2], **QUICK)
+    result = verbwsd.evaluate(model, corpus[1::2], by="genre")
+    assert [part.name for part in result.by] == ["everyday", "news"]
+    for part in result.by:
+        alone = verbwsd.evaluate(model, [case for case in corpus[1::2] if case.metadata["genre"] == part.name])
+        assert (part.instances, part.fine.micro) == (alone.fine.total, alone.fine.recall)
+        assert part.baseline.micro == alone.baseline.fine.recall
+
+
+@pytest.mark.parametrize("measure", ["length", "unfamiliar-words", "subject-distance"])
+def test_a_measure_puts_the_easy_instance_on_the_easy_side(measure):
+    def labelled(sentence, sense):
+        return replace(verbwsd.read_corpus([sentence])[0], senses=(sense,))
+
+    train = [labelled("She [runs] a shop.", "manage"), labelled("He [runs] a firm.", "manage")]
+    hard = "The gaunt athlete from the remote northern province [ran] uphill."
+    test = [labelled("They [run] a shop.", "manage"), labelled(hard, "move")]
+    (split,) = verbwsd.robustness(train, test, parts="difficulty", by=measure, **QUICK).difficulty
+    assert (split.easy.fine.micro, split.hard.fine.micro) == (1, 0)

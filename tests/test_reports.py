@@ -60,13 +60,16 @@ def test_the_page_in_a_real_browser(result, tmp_path):
         assert browser.get_log("browser") == []
 
 
-def test_a_label_that_looks_like_a_score_stays_one_cell(write, tmp_path):
-    key = write("key.csv", 'id,sense\n1,"go [fast, far]"\n2,"1.0 [2.0, 3.0]"\n')
-    result = verbwsd.score(key, key, by="sense")
+@pytest.mark.parametrize("label", ["go [fast, far]", "1.0 [2.0, 3.0]"])
+def test_a_label_that_looks_like_a_score_stays_one_cell(examples, tmp_path, label):
+    corpus = verbwsd.read_corpus(examples / "verbs.csv")
+    corpus = [replace(instance, senses=(label,)) if "manage" in instance.senses else instance for instance in corpus]
+    corpus[2] = replace(corpus[2], senses=("move",))
+    result = verbwsd.crossval(corpus, preset="paper", curve=True, regularisation=10)
     rows = [row[3:] for row in csv.reader(written(result, tmp_path / "r.csv").splitlines())]
-    assert ["sense", "go [fast, far]", "", ""] in rows
-    assert ["sense", "1.0 [2.0, 3.0]", "", ""] in rows
-    assert ["fine", "100.0", "0.0", "100.0"] in rows
+    assert ["model says", label, "", ""] in rows
+    last = result["curve"][-1]["fine"]
+    assert ["accuracy", *(f"{100 * share:.1f}" for share in (last["micro"], *last["interval"]))] in rows
 
 
 def test_a_page_grows_with_the_labels_and_not_with_their_square(tmp_path):

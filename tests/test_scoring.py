@@ -138,15 +138,15 @@ def test_scores_per_sense_agree_with_scikit_learn(pairs):
 def test_a_synset_counts_as_the_sense_that_it_names(write, item, label):
     keys = write("keys", f"{item}i1 run%2:41:02::\n{item}i2 run%2:38:00::\n")
     synsets = write("synsets", f"{item}i1 {label}\n{item}i2 {label}\n")
-    assert verbwsd.score(keys, synsets).fine.correct == verbwsd.score(synsets, keys).fine.correct == 1
-    assert verbwsd.compare(keys, synsets, keys).difference.fine.difference == 0.5
+    assert verbwsd.score(keys, synsets)["fine"]["correct"] == verbwsd.score(synsets, keys)["fine"]["correct"] == 1
+    assert verbwsd.compare(keys, synsets, keys)["difference"]["fine"]["difference"] == 0.5
 
 
 def test_a_key_of_wordnet_31_counts_as_the_sense_that_it_renamed(write):
     old, new = write("old", "i1 keep%2:41:00::\n"), write("new", "i1 keep%2:30:11::\n")
-    assert verbwsd.score(old, new).fine.correct == verbwsd.score(new, old).fine.correct == 1
+    assert verbwsd.score(old, new)["fine"]["correct"] == verbwsd.score(new, old)["fine"]["correct"] == 1
 
 
 def test_knowledge_scores_synset_labels(write):
     corpus = write("a.csv", "sentence,sense\nThey [collaborate] on the book.,collaborate.v.01\n")
-    assert verbwsd.knowledge(corpus).baseline.fine.recall == 1
+    assert verbwsd.knowledge(corpus)["baseline"]["fine"]["recall"] == 1

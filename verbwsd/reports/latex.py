@@ -141,7 +141,8 @@ def _float(
         if _lines(text, width) > _MOST_LINES:
             text = text[: len(text) * _MOST_LINES // _lines(text, width)] + "…"
         ragged = r"\raggedright" if at in table.words else r"\raggedleft"
-        return rf"\parbox[{'b' if is_heading else 't'}]{{{math.ceil(width)}pt}}{{{ragged}\strut {_words(text, width)}\strut}}"
+        content = rf"{ragged}\strut {_words(text, width)}\strut"
+        return rf"\parbox[{'b' if is_heading else 't'}]{{{math.ceil(width)}pt}}{{{content}}}"
 
     def line(row: Sequence[str], is_heading: bool = False) -> str:
         cells = (cell(row[at], at, width, is_heading) for at, width in zip(columns, widths, strict=True))
