@@ -2,11 +2,13 @@
 
 import numpy as np
 import pytest
+from scipy.sparse import csr_array
 from scipy.special import softmax
 from sklearn.linear_model import LogisticRegression
 
 import verbwsd
 from verbwsd.classifiers.all_folds import held_out_logits
+from verbwsd.classifiers.fitting import TrainingSet, VerbProblem
 
 
 @pytest.mark.parametrize("senses", [2, 6])
@@ -31,3 +33,15 @@ def test_a_model_that_loses_its_parses_is_as_good_as_one_that_never_had_any(benc
     result = verbwsd.robustness(corpus, verbs=verbs, preset="paper", parts="features", regularisation=10)
     scores = {row.name: row.fine.micro for row in result.features}
     assert scores["rich / rich"] > scores["rich / top+col"] > scores["top+col / top+col"] - 0.02
+
+
+def test_the_intercept_is_spread_over_the_features_and_changes_no_training_answer():
+    random = np.random.default_rng(0)
+    gold = random.choice(3, 60, p=[0.8, 0.15, 0.05])
+    rows = np.hstack([np.ones((60, 10)), random.random((60, 200)) < 0.05], dtype=np.float32)
+    labels, no_dense = np.eye(3, dtype=np.float32)[gold], np.zeros((60, 0), np.float32)
+    classifier = VerbProblem(TrainingSet(csr_array(rows), no_dense, labels, np.arange(60) % 5, np.arange(60))).final(10)
+    expected = LogisticRegression(C=10, tol=1e-8).fit(rows, gold)
+    found = softmax(classifier.logits(csr_array(rows), no_dense, 0, 60), 1)
+    assert found == pytest.approx(expected.predict_proba(rows), abs=0.02)
+    assert np.ptp(classifier.weights[-1]) < 0.1 * np.ptp(expected.intercept_)
