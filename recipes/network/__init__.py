@@ -1,0 +1,1 @@
+"""The recipe for the networks in verbwsd/ready."""
