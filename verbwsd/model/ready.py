@@ -21,14 +21,15 @@ READY = {
     "verbnet": ("verbnet", STUDENT),
 }
 FOR_PRESET = {"default": "wordnet", "neural": "wordnet-neural"}
-# The network is calibrated as it is. The other weights are for senses that an update adds from a few lines.
+# The network is calibrated as it is. The other weights are for senses that an update adds from a few lines;
+# `python -m recipes.dictionaries` fits them.
 _STACKER = Stacker(
     {
         "sense model, with few examples": 1.0,
         "sense model, with many examples": 1.0,
-        "like the labelled lines": 10.0,
-        "undescribed sense": 0.0,
-        "undescribed sense, beside one that fits": -4.0,
+        "like the labelled lines": 1.0,
+        "undescribed sense": 2.0,
+        "undescribed sense, beside one that fits": -5.0,
     }
 )
 M = TypeVar("M", bound=ModelContents)

@@ -1,59 +1,52 @@
 """Vectors for the senses that a network never learned, made from what their inventory says of them."""
 
+from collections import defaultdict
 from collections.abc import Sequence
 from dataclasses import dataclass
 from functools import cached_property, lru_cache, partial
-from typing import NamedTuple, Self
+from typing import Self
 
 import numpy as np
 
 from verbwsd.encoders.base import Place
 from verbwsd.encoders.networks import load_network
-from verbwsd.features.contextual import STUDENT
 from verbwsd.inventories.base import Description, Sense, SenseInventory
 from verbwsd.inventories.extended import Extended
 from verbwsd.parallel import Runtime, batches
+from verbwsd.sense_model.dictionary import known_senses, order_trust
+from verbwsd.sense_model.vectors import unit
 from verbwsd.storage import Array, Bundle
 
 LEARNED = ("wordnet", "propbank", "verbnet")  # the inventories whose senses the networks were trained on
-_CHUNK = 1000
-
-
-class SenseVectors(NamedTuple):
-    definition: Array | None  # of its definition and synonyms
-    examples: Array  # a row for the verb of each
+_ONE_EXAMPLE = 0.8  # An example counts so much beside the definition, and n of them the fourth root of n times that.
+_CHUNK = 200
 
 
 @dataclass(eq=False)
 class DescribedSenses:
-    senses: Sequence[tuple[str, str, bool, int]]  # entry, id, whether it is defined, and how many examples it has
-    vectors: Array  # for each sense in turn: its definition, if any, then its examples
+    senses: Sequence[tuple[str, str, bool]]  # entry, id, and whether it has examples
+    vectors: Array
+    order_trust: float
 
     @classmethod
     def none(cls) -> Self:
-        return cls([], np.empty((0, 0), np.float16))
+        return cls([], np.empty((0, 0), np.float16), 0.0)
 
     @cached_property
-    def _places(self) -> dict[tuple[str, str], tuple[int, bool, int]]:
-        places, first = {}, 0
-        for entry, id, is_defined, examples in self.senses:
-            places[entry, id] = first, is_defined, examples
-            first += is_defined + examples
-        return places
+    def _rows(self) -> dict[tuple[str, str], int]:
+        return {(entry, id): row for row, (entry, id, _) in enumerate(self.senses)}
 
-    def get(self, sense: Sense) -> SenseVectors | None:
-        if (sense.entry, sense.id) not in self._places:
-            return None
-        first, is_defined, examples = self._places[sense.entry, sense.id]
-        own = self.vectors[first : first + is_defined + examples].astype(np.float32)
-        return SenseVectors(own[0] if is_defined else None, own[int(is_defined) :])
+    def get(self, sense: Sense) -> tuple[Array, bool] | None:
+        """The vector of `sense`, and whether examples went into it."""
+        row = self._rows.get((sense.entry, sense.id))
+        return None if row is None else (self.vectors[row].astype(np.float32), self.senses[row][2])
 
     def to_bundle(self) -> Bundle:
-        return {"senses": self.senses}, {"vectors": self.vectors}
+        return {"senses": self.senses, "order_trust": self.order_trust}, {"vectors": self.vectors}
 
     @classmethod
     def from_bundle(cls, bundle: Bundle) -> Self:
-        return cls(bundle[0]["senses"], bundle[1]["vectors"])
+        return cls(bundle[0]["senses"], bundle[1]["vectors"], bundle[0]["order_trust"])
 
 
 def parts_of(inventory: SenseInventory) -> list[SenseInventory]:
@@ -74,11 +67,16 @@ def describe_senses(inventory: SenseInventory, network: str, runtime: Runtime) -
     described = [(sense, words) for sense, words in senses if any(words)]
     if not described:
         return DescribedSenses.none()
-    workers = runtime if network == STUDENT else runtime.inline()  # One copy of a large network is enough.
-    encode = partial(_encode, network, runtime.cache)
-    vectors = list(workers.map(encode, list(batches(described, _CHUNK)), "Reading the dictionary"))
-    listed = [(sense.entry, sense.id, _is_defined(words), len(words.examples)) for sense, words in described]
-    return DescribedSenses(listed, np.vstack(vectors))
+    encode, chunks = partial(_encode, network, runtime.cache), list(batches(described, _CHUNK))
+    here = Runtime(runtime.jobs)  # Threads share one copy of the network.
+    vectors = np.vstack(list(here.map(encode, chunks, "Reading the dictionary", threads=True)))
+    rows_of = defaultdict(list)
+    for row, (sense, _) in enumerate(described):
+        rows_of[sense.entry].append(row)
+    trust = order_trust((vectors[rows], known_senses(load_network(network), entry)) for entry, rows in rows_of.items())
+    return DescribedSenses(
+        [(sense.entry, sense.id, bool(words.examples)) for sense, words in described], vectors, trust
+    )
 
 
 def _unlearned(inventory: SenseInventory) -> list[Sense]:
@@ -88,18 +86,12 @@ def _unlearned(inventory: SenseInventory) -> list[Sense]:
     return [sense for sense in senses if not (learned and sense in learned.senses(sense.entry))]
 
 
-def _is_defined(words: Description) -> bool:
-    return bool(words.definition or words.synonyms)
-
-
 def _encode(name: str, cache: bool, described: Sequence[tuple[Sense, Description]]) -> Array:
     network = load_network(name)
-    defined = [(sense.entry, words) for sense, words in described if _is_defined(words)]
+    defined = [row for row, (_, words) in enumerate(described) if words.definition or words.synonyms]
+    definitions, examples = np.zeros((2, len(described), network.dimensions), np.float32)
+    definitions[defined] = network.describe([(described[row][0].entry, described[row][1]) for row in defined], cache)
+    counts = np.array([len(words.examples) for _, words in described])
     places = [Place(text, start) for _, words in described for text, start, _ in words.examples]
-    definitions = iter(network.describe(defined) if defined else ())
-    examples = iter(network.vectors(places, cache=cache) if places else ())
-    rows = []
-    for _, words in described:
-        rows += [next(definitions)] if _is_defined(words) else []
-        rows += [next(examples) for _ in words.examples]
-    return np.array(rows, np.float16)
+    np.add.at(examples, np.repeat(np.arange(len(described)), counts), network.vectors(places, cache))
+    return unit(definitions + _ONE_EXAMPLE * counts[:, None] ** 0.25 * unit(examples)).astype(np.float16)

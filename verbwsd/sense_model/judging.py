@@ -1,5 +1,6 @@
 """The sense model: a logit and a fit for each sense, against a verb's vector."""
 
+from collections import defaultdict
 from collections.abc import Callable, Sequence
 from dataclasses import dataclass
 from functools import cached_property, lru_cache
@@ -9,23 +10,50 @@ import numpy as np
 
 from verbwsd.encoders.networks import load_network
 from verbwsd.inventories.base import Sense, SenseInventory
-from verbwsd.lexicon.wordnet import WORDS_REMEMBERED
 from verbwsd.sense_model.described import DescribedSenses, learned_part
-from verbwsd.sense_model.vectors import logistic, products, unit
+from verbwsd.sense_model.dictionary import Entry, described_entry, known_senses
+from verbwsd.sense_model.vectors import log_sum_exp, logistic, products
 from verbwsd.storage import Array
 
+# `python -m recipes.dictionaries` fits these.
+LEARNED_FIT_WEIGHTS = {"cosine": 9.28, "constant": -6.37}
+ADDED_SENSE_WEIGHTS = {"has examples": -1.27, "constant": 0.66}  # its bias, from the highest of its learned rivals'
+_JUDGES_REMEMBERED = 8192
 
-class Judge(NamedTuple):
-    """Judges one list of senses."""
 
-    knows: Array
+class Learned(NamedTuple):
+    """Senses that the network was trained on, with any that were added to them."""
+
     senses: Array  # a unit vector each
-    biases: Array
+    priors: Array
     scale: float
 
     def logits_and_fit(self, contexts: Array) -> tuple[Array, Array]:
         cosines = products(contexts, self.senses)
-        return self.scale * cosines + self.biases, logistic(10 * (cosines - 0.4))
+        fit = logistic(LEARNED_FIT_WEIGHTS["cosine"] * cosines + LEARNED_FIT_WEIGHTS["constant"])
+        return self.scale * cosines + self.priors, fit
+
+
+class Judge(NamedTuple):
+    """Judges one list of senses, in parts."""
+
+    parts: list[tuple[list[int], Learned | Entry]]  # each with the places of its senses in the list
+    phrase_biases: Array
+    knows: Array
+
+    @property
+    def biases(self) -> Array:
+        """What each sense's logit is before any context is seen."""
+        biases = self.phrase_biases.copy()
+        for places, part in self.parts:
+            biases[places] += part.priors
+        return biases
+
+    def logits_and_fit(self, contexts: Array) -> tuple[Array, Array]:
+        logits, fit = np.zeros((2, len(contexts), len(self.knows)), np.float32)
+        for places, part in self.parts:
+            logits[:, places], fit[:, places] = part.logits_and_fit(contexts)
+        return logits + self.phrase_biases, fit
 
 
 @dataclass(eq=False)
@@ -41,22 +69,38 @@ class SenseModel:
     @cached_property
     def judge(self) -> Callable[[Sequence[Sense], Sequence[str]], Judge]:
         """The judge of some senses, given how the entry of each was found."""
-        return lru_cache(WORDS_REMEMBERED // 8)(self._judge)
+        return lru_cache(_JUDGES_REMEMBERED)(self._judge)
 
     def _judge(self, senses: Sequence[Sense], kinds: Sequence[str]) -> Judge:
         network, published = load_network(self.network_name), learned_part(self.inventory)
-        is_learned = np.array([bool(published and sense in published.senses(sense.entry)) for sense in senses])
-        rows: dict[int, Array] = {}
         biases = np.array([network.phrase_biases.get(kind, 0.0) for kind in kinds], np.float32)
-        if published and is_learned.any():
-            places = np.flatnonzero(is_learned)
-            vectors, learned_biases = network.learned(published.kind, [senses[at] for at in places.tolist()])
-            rows.update(zip(places.tolist(), vectors, strict=True))
-            biases[places] += learned_biases
-        for at, sense in enumerate(senses):
-            if own := self.described.get(sense):
-                rows[at] = unit(own.examples.sum(0) + (0 if own.definition is None else own.definition))
-        matrix = np.zeros((len(senses), network.dimensions), np.float32)
-        for at, vector in rows.items():
-            matrix[at] = vector
-        return Judge(np.isin(np.arange(len(senses)), list(rows)), matrix, biases, network.scale)
+        described = {at: found for at, sense in enumerate(senses) if (found := self.described.get(sense))}
+        learned = [at for at, sense in enumerate(senses) if published and sense in published.senses(sense.entry)]
+        knows = np.isin(np.arange(len(senses)), [*learned, *described])
+        if published and learned:
+            vectors, priors = network.learned(published.kind, [senses[at] for at in learned])
+            added = [_added_bias(priors, has_examples) for _, has_examples in described.values()]
+            vectors = np.vstack([vectors, *(vector for vector, _ in described.values())])
+            part = Learned(vectors, np.append(priors, added).astype(np.float32), network.scale)
+            return Judge([([*learned, *described], part)], biases, knows)
+
+        places_of: dict[str, list[int]] = defaultdict(list)
+        for at in described:
+            places_of[senses[at].entry].append(at)
+        parts: list[tuple[list[int], Learned | Entry]] = []
+        for entry, places in places_of.items():
+            own = [(*described[at], senses[at].rank) for at in places]
+            parts.append((places, described_entry(network, entry, own, self.described.order_trust)))
+            biases[places] += 0 if kinds[places[0]] == "plain" else self._phrase_odds(entry)
+        return Judge(parts, biases, knows)
+
+    def _phrase_odds(self, entry: str) -> float:
+        """The log odds that words which spell a phrasal entry mean it: low for "go on", high for "call off"."""
+        network = load_network(self.network_name)
+        phrase, verb = (known_senses(network, name) for name in (entry, self.inventory.verb_of(entry)))
+        return float(log_sum_exp(phrase.biases) - log_sum_exp(verb.biases)) if phrase and verb else 0.0
+
+
+def _added_bias(learned_priors: Array, has_examples: bool) -> float:
+    weights = ADDED_SENSE_WEIGHTS
+    return float(learned_priors.max() + weights["constant"] + weights["has examples"] * has_examples)

@@ -23,3 +23,8 @@ def logistic(logits: Array) -> Array:
 def softmax(logits: Array) -> Array:
     odds = np.exp(logits - logits.max(-1, keepdims=True))
     return np.asarray(odds / odds.sum(-1, keepdims=True))
+
+
+def log_sum_exp(logits: Array) -> Array:
+    highest = logits.max(-1)
+    return np.asarray(highest + np.log(np.exp(logits - highest[..., None]).sum(-1)))

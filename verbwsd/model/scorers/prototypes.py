@@ -15,8 +15,12 @@ from verbwsd.model.settings import Settings
 from verbwsd.sense_model.vectors import logistic, products, unit
 from verbwsd.storage import Array, Bundle
 
-_UNRELATED = 0.4  # the cosine of two uses of a verb that share no sense
-_HALF_FIT, _FIT_SLOPE = 0.55, 10.0
+LIKENESS_WEIGHTS = {"cosine": 9.72, "constant": -7.08}  # `python -m recipes.dictionaries` fits them.
+
+
+def likeness(cosines: Array) -> Array:
+    """The log odds that a use has the sense of some lines, given its cosine to their mean."""
+    return LIKENESS_WEIGHTS["cosine"] * cosines + LIKENESS_WEIGHTS["constant"]
 
 
 @dataclass(eq=False)
@@ -58,8 +62,8 @@ class Prototypes(Scorer):
                 found = products(table.vectors[self.network][rows], self.by_verb[options.verb])
             cosines[places] = found[:, options.columns]
         trained = candidates.examples > 0
-        fit = np.where(trained, logistic(_FIT_SLOPE * (cosines - _HALF_FIT)), np.nan)
-        return Scores({"like the labelled lines": (cosines - _UNRELATED) * trained}, trained, fit)
+        odds = likeness(cosines)
+        return Scores({"like the labelled lines": odds * trained}, trained, np.where(trained, logistic(odds), np.nan))
 
     def updated(self, newer: Self) -> Self:
         return replace(self, by_verb=dict(sorted({**self.by_verb, **newer.by_verb}.items())))
