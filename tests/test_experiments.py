@@ -65,8 +65,9 @@ def test_robustness(halves):
 
 
 def test_robustness_cross_validates_without_a_test_set(examples):
-    result = verbwsd.robustness(examples / "verbs.csv", by="genre", easy="news", parts="difficulty,features")
-    assert result["whole"]["fine"]["micro"] == verbwsd.crossval(examples / "verbs.csv")["fine"]["recall"] < 1
+    corpus = examples / "verbs.csv"
+    result = verbwsd.robustness(corpus, by="genre", easy="news", parts="difficulty,features", preset="linguistic")
+    assert result["whole"]["fine"]["micro"] == verbwsd.crossval(corpus, preset="linguistic")["fine"]["recall"] < 1
 
 
 def test_splits_by_column_side_table_and_second_file(halves, write):

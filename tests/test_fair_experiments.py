@@ -183,3 +183,10 @@ def test_a_measure_puts_the_easy_instance_on_the_easy_side(measure):
     test = [labelled("They [run] a shop.", "manage"), labelled(hard, "move")]
     (split,) = verbwsd.robustness(train, test, parts="difficulty", by=measure, **QUICK).difficulty
     assert (split.easy.fine.micro, split.hard.fine.micro) == (1, 0)
+
+
+def test_most_of_semcor_is_set_aside_under_the_shipped_weights(semcor):
+    sample = semcor[::5]
+    result = verbwsd.crossval(sample, folds=2, regularisation=10)
+    assert result.fine.total + result.background_overlap == len(sample)
+    assert 0 < result.fine.total < len(sample) / 3
