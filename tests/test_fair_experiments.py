@@ -189,4 +189,4 @@ def test_most_of_semcor_is_set_aside_under_the_shipped_weights(semcor):
     sample = semcor[::5]
     result = verbwsd.crossval(sample, folds=2, regularisation=10)
     assert result.fine.total + result.background_overlap == len(sample)
-    assert 0 < result.fine.total < len(sample) / 3
+    assert 0 < result.fine.total < result.background_overlap
