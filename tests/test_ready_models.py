@@ -29,14 +29,14 @@ print(sorted({"torch", "spacy", "sklearn", "scipy"} & sys.modules.keys()))
 def test_they_tag_offline_from_an_empty_home_without_the_heavy_libraries(tmp_path, monkeypatch):
     monkeypatch.setenv("VERBWSD_HOME", str(tmp_path))
     done = subprocess.run([sys.executable, "-c", OFFLINE], capture_output=True, text=True, check=True)
-    assert done.stdout.splitlines() == ["['operate.v.01', 'run.01', 'supervision-95.2.2']", "[]"]
+    assert done.stdout.splitlines() == ["['operate.v.01', 'run.01', 'conduct-111.1']", "[]"]
     assert not done.stderr
 
 
 def test_a_name_works_wherever_a_model_is_taken(cli, write):
     write("lines.csv", "sentence,sense\nShe [runs] a bakery.,operate.v.01\nHe [ran] to the bus.,run%2:38:00::\n")
     assert cli.json("evaluate", "wordnet", "lines.csv")["fine"]["correct"] == 2
-    assert cli("predict", "propbank", "lines.csv").split()[2::3] == ["run.01", "run.02"]
+    assert [line.split()[2] for line in cli("predict", "propbank", "lines.csv").splitlines()] == ["run.01", "run.02"]
     assert cli.json("inspect", "wordnet")["inventory"]["senses"] == 25_047
     assert "name the model's folder" in cli.error("train", "lines.csv", "--update", "wordnet")
 

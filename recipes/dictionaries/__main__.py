@@ -118,7 +118,7 @@ def beside_wordnet(simulations: Sequence[Simulation]) -> None:
                         "fixed": np.column_stack([logits - log_sum_exp(logits)[:, None], 0 * best + _RARER])[asked],
                         "like the labelled lines": likeness(cosines)[:, None] * new,
                         "undescribed sense": new,
-                        "undescribed sense, beside one that fits": fit.max(1)[asked, None] * new,
+                        "a described sense fits": fit.max(1)[asked, None] * new,
                     }
                     lined_back.append((terms, gold[asked]))
     show("LEARNED_FIT_WEIGHTS", fit_verdicts(list(judging.LEARNED_FIT_WEIGHTS), fits))

@@ -52,6 +52,6 @@ def encoder_vectors(name: str, sites: Sequence[Site], *, use_cache: bool) -> Arr
 
 # They have no function of one target, because a network runs on many sentences at once.
 GROUPS = [
-    Group("network", "network", None, 4.0, dense=True, needs=Need.NETWORK),
+    Group("network", "network", None, 5.0, dense=True, needs=Need.NETWORK),
     Group("encoder", "encoder", None, 7.0, dense=True, needs=Need.ENCODER),
 ]

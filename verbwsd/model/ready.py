@@ -23,14 +23,10 @@ READY = {
 FOR_PRESET = {"default": "wordnet", "neural": "wordnet-neural"}
 # The network is calibrated as it is. The other weights are for senses that an update adds from a few lines;
 # `python -m recipes.dictionaries` fits them.
+_WEIGHTS = {"sense model": 1.0, "undescribed sense": 2.0, "a described sense fits": -5.0}
 _STACKER = Stacker(
-    {
-        "sense model, with few examples": 1.0,
-        "sense model, with many examples": 1.0,
-        "like the labelled lines": 1.0,
-        "undescribed sense": 2.0,
-        "undescribed sense, beside one that fits": -5.0,
-    }
+    {f"{term}, with {amount} examples": weight for term, weight in _WEIGHTS.items() for amount in ("few", "many")}
+    | {"like the labelled lines": 0.8}
 )
 M = TypeVar("M", bound=ModelContents)
 

@@ -26,7 +26,7 @@ def likeness(cosines: Array) -> Array:
 @dataclass(eq=False)
 class Prototypes(Scorer):
     name = "prototypes"
-    terms: ClassVar = {"like the labelled lines": Term(0.0, "background")}
+    terms: ClassVar = {"like the labelled lines": Term(0.5, "background")}
 
     network: str
     by_verb: Mapping[str, Array]  # the direction of each trained sense's mean vector

@@ -26,9 +26,12 @@ class SenseModelScorer(Scorer):
     terms: ClassVar = {
         SCALES[0]: Term(1.0, FAMILY, (0.5, 1.2)),
         SCALES[1]: Term(0.5, FAMILY, (0, None)),
+        # A sense that only labelled lines show is likelier where no described one fits.
+        "undescribed sense, with few examples": Term(2.0, "sense frequency"),
+        "undescribed sense, with many examples": Term(0.0, "sense frequency"),
+        "a described sense fits, with few examples": Term(-5.0, FAMILY),
+        "a described sense fits, with many examples": Term(0.0, FAMILY),
         "examples of the sense": Term(0.0, "sense frequency"),  # Both it and the classifier hold a prior.
-        "undescribed sense": Term(0.0, "sense frequency"),
-        "undescribed sense, beside one that fits": Term(0.0, FAMILY),
     }
 
     model: SenseModel
@@ -55,7 +58,8 @@ class SenseModelScorer(Scorer):
             logits[places], fit[places] = judge.logits_and_fit(vectors[rows])
         own, few = candidates.log_softmax(logits, known) * known, candidates.fewness
         best_fit = candidates.spread(candidates.highest(fit * known))
-        terms = (own * few, own * (1 - few), np.log1p(candidates.examples), ~known, ~known * best_fit)
+        terms = [values * share for values in (own, ~known, ~known * best_fit) for share in (few, 1 - few)]
+        terms.append(np.log1p(candidates.examples))
         return Scores(dict(zip(self.terms, terms, strict=True)), known, np.where(known, fit, np.nan))
 
     def to_bundle(self) -> Bundle:
