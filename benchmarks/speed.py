@@ -25,6 +25,7 @@ from timing import Command, Timing, baseline, cli, median, python, show, timed
 import verbwsd
 from verbwsd.corpora.running_text import join_tokens
 from verbwsd.corpora.targets import mark
+from verbwsd.encoders.weights import READY
 from verbwsd.features.target import sites_of
 from verbwsd.instances import head_word
 from verbwsd.lexicon import wordnet
@@ -33,6 +34,7 @@ from verbwsd.resources.installing import resource_folder
 from verbwsd.resources.nltk_data import nltk_corpus
 from verbwsd.resources.public_corpora import PUBLIC_CORPORA, public_file
 from verbwsd.resources.spacy_models import DEFAULT, spacy_pipeline
+from verbwsd.storage import read_manifest
 
 ROOT = Path(__file__).resolve().parent.parent
 SENTENCE = "He kept his face expressionless."
@@ -89,7 +91,7 @@ def train_and_evaluate(preset: str, share: float) -> None:
         cli("evaluate", preset, "senseval2:test", *options),
     )
     if preset == "neural":
-        theirs = plain_script("plain_neural", verbwsd.load(preset).settings.encoder, share)
+        theirs = plain_script("plain_neural", read_manifest(READY / "teacher")["encoder"], share)
     else:
         theirs = plain_script("plain_linguistic", spacy_pipeline(DEFAULT), share)
     show(
