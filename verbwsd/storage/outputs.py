@@ -19,7 +19,6 @@ from verbwsd.storage.bundles import MANIFEST, is_bundle_file
 from verbwsd.storage.files import replacing
 from verbwsd.storage.model_folders import is_model
 
-
 # Device and inode; and size and time of change, since a long-lived process sees inodes reused.
 _Identity = tuple[int, int, int, int]
 _REMEMBERED = 100_000
