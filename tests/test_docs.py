@@ -25,15 +25,29 @@ def checkout(tmp_path, examples):
     return tmp_path
 
 
+def correct(workbook):
+    """What the tutorial asks its reader to do in the workbook."""
+    book = openpyxl.load_workbook(workbook)
+    heading, *lines = book.active.rows
+    rows = [{name.value: cell for name, cell in zip(heading, line, strict=True)} for line in lines]
+    scar, goats, *others = sorted(rows, key=lambda row: row["fit"].value)
+    assert "scar" in scar["sentence"].value
+    assert "goats" in goats["sentence"].value
+    scar["sense"].value = "extend"
+    for row in others:
+        row["correct?"].value = "yes"
+    book.save(workbook)
+
+
 def test_the_tutorial(cli, checkout):
-    outputs = [cli(*shlex.split(line)[1:]) for line in blocks("tutorial.md", "bash").splitlines()]
-    assert any("kept[retain] the ticket" in output for output in outputs)
-    book = openpyxl.load_workbook(checkout / "data/next.xlsx")
-    book.active["C2"] = "a new sense"
-    book.save(checkout / "data/next.xlsx")
-    retrained = cli.json(*shlex.split(blocks("tutorial.md", "text"))[1:])
-    assert retrained["instances"] == 59
-    assert [sense for verb in retrained["verbs"] for sense in verb["rare_senses"]] == ["a new sense"]
+    outputs = ""
+    for line in blocks("tutorial.md", "bash").splitlines():
+        outputs += cli(*shlex.split(line)[1:])
+        if line.startswith("verbwsd predict"):
+            correct(checkout / "data/lines.xlsx")
+    assert "kept[retain] the ticket" in outputs
+    assert "crack ran[extend] from" in outputs
+    assert "dropped[publish] her new record, and I dropped[drop.v.01] my phone" in outputs
 
 
 @pytest.mark.parametrize("page", ["api.md", "architecture.md"])
