@@ -55,7 +55,10 @@ class VerbProblem:
     def rows(self) -> Any:
         """In the span, the best weights are a sum of training rows, so a root of their Gram matrix stands for them."""
         if not self.in_span:
-            return sparse.hstack([self.features, sparse.csr_array(self.dense)], "csr")
+            # In parts, because making a dense matrix sparse takes ten times its memory.
+            parts = (slice(first, first + 1000) for first in range(0, len(self.dense), 1000))
+            joined = [sparse.hstack([self.features[part], sparse.csr_array(self.dense[part])], "csr") for part in parts]
+            return sparse.vstack(joined, "csr")
         gram = self._gram().astype(np.float64)
         gram[np.diag_indices_from(gram)] += 1e-4 * gram.diagonal().mean()
         return linalg.cholesky(gram, lower=True, overwrite_a=True, check_finite=False).astype(np.float32)

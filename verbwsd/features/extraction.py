@@ -1,5 +1,6 @@
 """Instances to a feature table: run the steps that the groups need, and no others, in parallel."""
 
+import sys
 from bisect import bisect_right
 from collections import defaultdict
 from collections.abc import Sequence
@@ -20,13 +21,14 @@ from verbwsd.features.target import Site, Target, sites_of, targets_at
 from verbwsd.instances import Instance
 from verbwsd.lexicon import wordnet
 from verbwsd.overlap import FINGERPRINTS, fingerprints
-from verbwsd.parallel import Runtime, batches, without_collector
+from verbwsd.parallel import Runtime, batches, pools, without_collector
 from verbwsd.parsing.analysis import Analysis
 from verbwsd.parsing.parser import Parser
 from verbwsd.progress import log
 from verbwsd.storage import Array
 
 _CHUNK = 400  # Fixed, so that results do not depend on the number of workers.
+_LARGE = 20_000  # instances; after so many, the workers' parsers are not worth their memory
 
 
 @dataclass(frozen=True)
@@ -116,6 +118,7 @@ def start_table(sites: Sequence[Site], with_words: bool) -> FeatureTable:
 
 
 def _wording(words: list[str], spans: list[tuple[int, int]], offset: int) -> Wording:
+    words[:] = map(sys.intern, words)  # A table holds every sentence, but each word once.
     return Wording(words, min(bisect_right(spans, offset, key=lambda span: span[1]), len(words) - 1))
 
 
@@ -133,11 +136,15 @@ def extract_together(
     if not instances:
         return [start_table([], False) for _ in extractors]
     chunks = runtime.map(partial(_extract_chunk, extractors), list(batches(instances, _CHUNK)), "Reading")
-    tables = list(map(stack, zip(*chunks, strict=True)))
+    parts = list(zip(*chunks, strict=True))
+    if len(instances) >= _LARGE:
+        pools.release()
+    tables = [stack(parts.pop(0)) for _ in extractors]
     if extractors[0].parser.gives_trees and (unparsed := int(np.sum(tables[0].measures.get("projected", 0)))):
         log.warning("benepar could not parse the sentences of %d instances; they got projected trees", unparsed)
     # A large encoder runs here, so that there is one copy of it however many workers there are.
-    sites = sites_of(instances)
+    is_done = all(extractor.network == STUDENT and Need.ENCODER not in extractor.needs for extractor in extractors)
+    sites = [] if is_done else sites_of(instances)
     vectors: dict[str, Array] = {}
     encoded: dict[tuple[str, str], Array] = {}
     for extractor, table in zip(extractors, tables, strict=True):

@@ -108,6 +108,13 @@ def _ready(workers: int) -> _Kept:
     return _kept
 
 
+def release() -> None:
+    """End the kept processes if nothing is using them, and so free what they have loaded."""
+    with _keeping:
+        if _kept and not _kept.users:
+            _stop(_kept)
+
+
 def _stop(kept: _Kept) -> None:
     global _kept
     if _kept is kept:
