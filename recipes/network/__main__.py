@@ -14,8 +14,9 @@ from torch import Tensor
 
 from recipes.network.distil import distil
 from recipes.network.export import Export
+from recipes.network.finder import fit_finder, labelled_states
 from recipes.network.lessons import lessons
-from recipes.network.networks import Teacher
+from recipes.network.networks import Finder, Student, Teacher
 from recipes.network.records import Prepared
 from recipes.network.schedule import load, save
 from recipes.network.settings import Settings
@@ -45,14 +46,18 @@ def make(data: Path, work: Path, output: Path, settings: Settings) -> None:
         network.load_state_dict(adapters)
         return network.to(DEVICE).eval()
 
-    def student() -> dict[str, Tensor]:
+    def distilled() -> dict[str, Tensor]:
         return distil(list(lessons(teacher(), prepared, settings, work)), tables["learned"], prepared, settings, work)
 
     adapters = stage("teacher", lambda: teach(prepared, settings, work))
     tables = stage("tables", lambda: tabulate(teacher(), prepared, settings))
     export = Export(prepared, tables, settings, output)
     export.teacher(adapters)
-    export.student(stage("student", student))
+    student = Student(settings).to(DEVICE).eval()
+    student.load_state_dict(stage("student", distilled))
+    finder = Finder(2 * student.words.shape[1])
+    finder.load_state_dict(stage("finder", lambda: fit_finder(*labelled_states(student, prepared, settings))))
+    export.student(student, finder)
 
 
 def main() -> None:

@@ -9,10 +9,10 @@ from torch import Tensor
 
 from recipes.network.calibration import Calibration
 from recipes.network.graph import rounded, student_graph
-from recipes.network.networks import Student
+from recipes.network.networks import Finder, Student
 from recipes.network.records import Prepared
 from recipes.network.settings import INVENTORIES, REVISIONS, Settings
-from recipes.network.transformer import ADAPTER_SCALE, DEVICE, tokenizer_of
+from recipes.network.transformer import ADAPTER_SCALE, DEVICE, vocabulary_of
 from verbwsd.encoders import student as shipped
 from verbwsd.encoders.base import Place
 from verbwsd.encoders.phrases import KINDS
@@ -73,13 +73,11 @@ class Export:
         manifest = {"encoder": encoder, "revision": REVISIONS[encoder], "reach": self.settings.reach}
         self._write_calibrated("teacher", manifest, arrays, self.tables["dev"].float())
 
-    def student(self, weights: dict[str, Tensor]) -> None:
-        student = Student(self.settings)
-        student.load_state_dict(weights)
-        vocabulary = tokenizer_of(self.settings.student_encoder).get_vocab()
+    def student(self, student: Student, finder: Finder) -> None:
+        vocabulary = vocabulary_of(self.settings.student_encoder)
         arrays = {
-            "graph": np.frombuffer(student_graph(student), np.uint8),
-            "vocabulary": np.frombuffer("\n".join(sorted(vocabulary, key=vocabulary.get)).encode(), np.uint8),
+            "graph": np.frombuffer(student_graph(student.cpu(), finder.cpu()), np.uint8),
+            "vocabulary": np.frombuffer("\n".join(vocabulary).encode(), np.uint8),
         }
         # It is calibrated as it will run, in 8 bits.
         self._write_calibrated("student", {}, arrays, None)

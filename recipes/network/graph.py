@@ -6,7 +6,7 @@ import numpy as np
 from onnx import TensorProto, helper, numpy_helper
 from torch import Tensor, nn
 
-from recipes.network.networks import Student
+from recipes.network.networks import Finder, Student
 from recipes.network.transformer import Dense, Layer, Norm
 from verbwsd.encoders.roles import Role
 from verbwsd.encoders.student import ALWAYS, IF_VERB
@@ -41,7 +41,7 @@ class _Graph:
         self.constants.append(numpy_helper.from_array(array, f"c{len(self.constants)}"))
         return str(self.constants[-1].name)
 
-    def dense(self, states: str, layer: Dense) -> Any:
+    def dense(self, states: str, layer: Dense | nn.Linear) -> Any:
         weights, steps = rounded(layer.weight, _LARGEST_WEIGHT)
         return self.node("DynamicQuantizeMatMul", states, weights.T, steps[:, 0], "", layer.bias, domain=_FUSED)
 
@@ -62,7 +62,7 @@ class _Graph:
         return self.norm(states, self.dense(widened, layer.narrow), layer.second_norm)
 
 
-def student_graph(student: Student) -> bytes:
+def student_graph(student: Student, finder: Finder) -> bytes:
     """It takes rows of ids, shapes and `wanted`, and gives each subword's role and the wanted vectors."""
     graph = _Graph()
     node = graph.node
@@ -72,10 +72,11 @@ def student_graph(student: Student) -> bytes:
     positions = node("Slice", student.positions, [0], node("Shape", ids, start=1))
     states = graph.norm(words, node("Add", node("Gather", student.shapes, shapes), positions), student.norm)
     for layer in student.word_layers:
-        states = graph.layer(states, layer)
+        below, states = states, graph.layer(states, layer)
+    hidden = node("Relu", graph.dense(node("Concat", below, states, axis=-1), finder.hidden))
 
     # A word is a verb if its verbal roles together are likelier than not.
-    chances = node("Softmax", graph.exact(states, student.roles), axis=-1)
+    chances = node("Softmax", graph.exact(hidden, finder.roles), axis=-1)
     is_verbal = (np.arange(len(Role)) >= Role.COPULA).astype(np.float32)
     votes = node("MatMul", chances, (is_verbal[:, None] == is_verbal) + 1e-3 * np.eye(len(Role), dtype=np.float32))
     roles = node("ArgMax", votes, axis=-1, keepdims=0)

@@ -5,26 +5,32 @@ from collections.abc import Sequence
 import torch
 from torch import Tensor, nn
 from torch.nn import functional
+from transformers import AutoTokenizer
 
 from recipes.network.packing import Packed, Text, text_of
-from recipes.network.settings import Settings
-from recipes.network.transformer import PRECISION, Dense, Layer, Norm, attention_mask, pretrained_weights, tokenizer_of
+from recipes.network.settings import REVISIONS, Settings
+from recipes.network.transformer import PRECISION, Dense, Layer, Norm, attention_mask, pretrained_weights, vocabulary_of
 from verbwsd.encoders.inputs import SHAPES, STUDENT_ROOM, TEACHER_ROOM, speller
 from verbwsd.encoders.phrases import KINDS
 from verbwsd.encoders.roles import Role
+from verbwsd.encoders.teacher import cased_speller
+from verbwsd.encoders.word_pieces import WordPieces
 
 _FIRST_POSITION = 2  # RoBERTa's
+_FINDER_UNITS = 192
 
 
 class Spelling:
     """Words as each network's subwords."""
 
     def __init__(self, settings: Settings) -> None:
-        teacher, student = tokenizer_of(settings.teacher_encoder), tokenizer_of(settings.student_encoder)
-        self._cased, self._uncased = speller(teacher, cased=True), speller(student, cased=False)
-        self._ends = teacher.token_to_id("<s>"), teacher.token_to_id("</s>")
-        self._opening = student.token_to_id("[CLS]")
-        self.mask = teacher.token_to_id("<mask>")
+        teacher = AutoTokenizer.from_pretrained(
+            settings.teacher_encoder, revision=REVISIONS.get(settings.teacher_encoder)
+        )
+        student = WordPieces(vocabulary_of(settings.student_encoder))
+        self._cased, self._uncased = cased_speller(teacher), speller(student.ids, cased=False)
+        self._ends, self.mask = (teacher.bos_token_id, teacher.eos_token_id), teacher.mask_token_id
+        self._opening = student.numbers["[CLS]"]
 
     def for_teacher(self, words: Sequence[str]) -> Text:
         return text_of(list(map(self._cased, words)), TEACHER_ROOM, *self._ends)
@@ -95,18 +101,38 @@ class Student(nn.Module):
             layer.attend = Dense(layer.attend.weight.data[:width], layer.attend.bias.data[:width])
         self.projection, self.roles = nn.Linear(width, settings.dimensions), nn.Linear(width, len(Role))
 
-    def forward(self, rows: Packed, queries: Tensor) -> tuple[Tensor, Tensor]:
-        """Every subword's roles, and the vectors at some `queries` of each row."""
+    def word_states(self, rows: Packed) -> list[Tensor]:
+        """Every subword's state after each of the lower layers."""
         states = functional.embedding(rows.ids, self.words).to(PRECISION)
         for index, table in ((rows.positions, self.positions), (rows.shapes, self.shapes)):
             # A product, because the gradient of a look-up in a small table is slow to add up.
             chosen = index[..., None] == torch.arange(len(table), device=index.device)
             states = states + chosen.to(PRECISION) @ table.to(PRECISION)
-        states, mask = self.norm(states), attention_mask(rows.segments, rows.segments)
+        found, mask = [self.norm(states)], attention_mask(rows.segments, rows.segments)
         for layer in self.word_layers:
-            states = layer(states, mask)
+            found.append(layer(found[-1], mask))
+        return found
+
+    def forward(self, rows: Packed, queries: Tensor) -> tuple[Tensor, Tensor]:
+        """Every subword's roles, and the vectors at some `queries` of each row."""
+        states = self.word_states(rows)[-1]
         memory, mask = self.memory(states), attention_mask(rows.segments.gather(1, queries), rows.segments)
         verbs = states.gather(1, queries[..., None].expand(-1, -1, states.shape[-1]))
         for layer in self.verb_layers:
             verbs = layer(verbs, mask, memory)
         return self.roles(states.float()).log_softmax(-1), functional.normalize(self.projection(verbs.float()), dim=-1)
+
+
+class Finder(nn.Module):
+    """A word's role from its states in the student's last two lower layers. It ships in place of `Student.roles`."""
+
+    def __init__(self, width: int) -> None:
+        super().__init__()
+        self.hidden, self.dropout, self.roles = (
+            nn.Linear(width, _FINDER_UNITS),
+            nn.Dropout(0.1),
+            nn.Linear(_FINDER_UNITS, len(Role)),
+        )
+
+    def forward(self, states: Tensor) -> Tensor:
+        return self.roles(self.dropout(self.hidden(states).relu()))

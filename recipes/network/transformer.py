@@ -6,7 +6,6 @@ from typing import Any
 
 import torch
 from safetensors.torch import load_file
-from tokenizers import Tokenizer
 from torch import Tensor, nn
 from torch.nn import functional
 
@@ -28,10 +27,8 @@ def encoder_file(encoder: str, name: str) -> str:
     )
 
 
-def tokenizer_of(encoder: str) -> Tokenizer:
-    tokenizer = Tokenizer.from_file(encoder_file(encoder, "tokenizer.json"))
-    tokenizer.no_padding()
-    return tokenizer
+def vocabulary_of(encoder: str) -> list[str]:
+    return Path(encoder_file(encoder, "vocab.txt")).read_text("utf-8").removesuffix("\n").split("\n")
 
 
 def pretrained_weights(encoder: str) -> tuple[dict[str, Any], dict[str, Tensor]]:

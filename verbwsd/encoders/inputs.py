@@ -3,7 +3,7 @@
 import re
 from collections.abc import Callable, Iterator, Sequence
 from functools import lru_cache
-from typing import Any, NamedTuple
+from typing import NamedTuple
 
 from verbwsd.encoders.phrases import PARTICLES
 from verbwsd.encoders.words import Span, cased_words
@@ -35,15 +35,15 @@ class Window(NamedTuple):
 Speller = Callable[[str], Pieces]
 
 
-def speller(tokenizer: Any, *, cased: bool) -> Speller:
-    """A word's subwords under a `tokenizers.Tokenizer`: byte-level if `cased`, else an uncased WordPiece."""
+def speller(encode: Callable[[str], list[int]], *, cased: bool) -> Speller:
+    """A word's subwords by `encode`, which is RoBERTa's if `cased` and else BERT's."""
 
     def ids_of(part: str) -> list[int]:
         if cased:
             part = part if part.lower() in _ATTACHED else f" {part}"
         elif part.lower() in _ATTACHED:
             part = "not" if part.lower() == "n't" else part.lstrip("'")
-        return list(tokenizer.encode(part[:100], add_special_tokens=False).ids)
+        return encode(part[:100])
 
     @lru_cache(WORDS_REMEMBERED)
     def spell(word: str) -> Pieces:

@@ -10,12 +10,12 @@ from typing import Any
 
 import numpy as np
 import onnxruntime
-from tokenizers import Tokenizer, models, normalizers, pre_tokenizers
 
 from verbwsd.encoders.base import Place, Reading
 from verbwsd.encoders.inputs import STUDENT_ROOM, description_words, joined, speller, windows, word_at
 from verbwsd.encoders.roles import Role, found_verbs
 from verbwsd.encoders.weights import TrainedNetwork
+from verbwsd.encoders.word_pieces import WordPieces
 from verbwsd.encoders.words import cased_words
 from verbwsd.inventories.base import Description
 from verbwsd.storage import Array
@@ -23,21 +23,13 @@ from verbwsd.storage import Array
 NEVER, IF_VERB, ALWAYS = range(3)  # when the graph gives a subword's vector
 
 
-def word_pieces(vocabulary: Sequence[str]) -> Tokenizer:
-    """BERT's uncased tokenizer over `vocabulary`."""
-    tokenizer = Tokenizer(models.WordPiece({piece: at for at, piece in enumerate(vocabulary)}, unk_token="[UNK]"))
-    tokenizer.normalizer = normalizers.BertNormalizer()
-    tokenizer.pre_tokenizer = pre_tokenizers.BertPreTokenizer()
-    return tokenizer
-
-
 class Student(TrainedNetwork):
     def __init__(self, folder: Path, manifest: Mapping[str, Any], arrays: Mapping[str, Array]) -> None:
         super().__init__(folder, manifest, arrays)
         self.identity = f"student-1 {self.weights}"
-        tokenizer = word_pieces(arrays["vocabulary"].tobytes().decode().split("\n"))
-        self._spell = speller(tokenizer, cased=False)
-        self._opening = tokenizer.token_to_id("[CLS]")
+        pieces = WordPieces(arrays["vocabulary"].tobytes().decode().split("\n"))
+        self._spell = speller(pieces.ids, cased=False)
+        self._opening = pieces.numbers["[CLS]"]
         options = onnxruntime.SessionOptions()
         options.intra_op_num_threads = 1  # Callers bring their own threads and processes.
         options.enable_mem_pattern = False  # It would keep a plan for every length of sentence.

@@ -2,7 +2,7 @@
 
 import threading
 from collections.abc import Mapping, Sequence
-from functools import cached_property, lru_cache
+from functools import cached_property, lru_cache, partial
 from pathlib import Path
 from typing import Any
 
@@ -31,6 +31,10 @@ def in_context(before: list[str], words: list[str], after: list[str], reach: int
     """A sentence among the `reach` nearest words of its neighbours on each side, and where it begins."""
     before = before[max(len(before) - reach, 0) :]
     return [*before, *words, *after[:reach]], len(before)
+
+
+def cased_speller(tokenizer: Any) -> Speller:
+    return speller(partial(tokenizer.encode, add_special_tokens=False), cased=True)
 
 
 class Teacher(TrainedNetwork):
@@ -108,4 +112,4 @@ class Teacher(TrainedNetwork):
             for number, layer in enumerate(model.encoder.layer):
                 for module, change in zip(modules, (up[number].T @ down[number]).chunk(len(modules)), strict=True):
                     layer.get_submodule(module).weight.data += change
-        return tokenizer, speller(tokenizer.backend_tokenizer, cased=True), pretrained.on_device(model)
+        return tokenizer, cased_speller(tokenizer), pretrained.on_device(model)

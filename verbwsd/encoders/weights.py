@@ -1,7 +1,7 @@
 """A network's folder, and the tables of senses that the student and its teacher share."""
 
 from collections.abc import Mapping, Sequence
-from functools import cache
+from functools import cache, cached_property
 from pathlib import Path
 from typing import Any
 
@@ -84,8 +84,11 @@ class TrainedNetwork:
     def saw(self, fingerprints: Array) -> Array:
         if not len(fingerprints):
             return np.zeros(0, bool)
-        seen = np.cumsum(self._tables["seen"], dtype=np.uint64)
-        return np.asarray(_found(seen, _shortened(fingerprints))[1].any(1))
+        return np.asarray(_found(self._seen, _shortened(fingerprints))[1].any(1))
+
+    @cached_property
+    def _seen(self) -> Array:
+        return np.cumsum(self._tables["seen"], dtype=np.uint64)
 
     def _rows(self, inventory: str, senses: Sequence[Sense]) -> tuple[Array, Array]:
         hashes = np.array([sense_hash(inventory, sense.entry, sense.id) for sense in senses], np.uint64)

@@ -89,7 +89,7 @@ def _words_of(token: str) -> tuple[tuple[str, int, int], ...]:
 def _spelled(token: str) -> str:
     word = unicodedata.normalize("NFKC", token.encode(errors="replace").decode()).translate(_SPELLINGS)
     hyphenated, word = (re.sub(rf"[\s{_INVISIBLE}]", "", re.sub(_LINE_END, joint, word)) for joint in ("-", ""))
-    if hyphenated != word and base_forms(hyphenated) and not base_forms(word):
+    if hyphenated != word and not base_forms(word) and any(map(base_forms, (hyphenated, hyphenated.replace("-", "_")))):
         return hyphenated
     lower = word.lower()
     if lower in _VARIANTS:
