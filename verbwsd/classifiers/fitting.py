@@ -43,6 +43,7 @@ class VerbProblem:
         keys, columns, counts = np.unique(features.indices, return_inverse=True, return_counts=True)
         kept = counts > (features.shape[0] >= _MANY_ROWS)
         self.keys = keys[kept]
+        columns = columns.astype(features.indptr.dtype)  # Wider indices would swell every copy by half.
         narrow = sparse.csr_array((features.data, columns, features.indptr), shape=(features.shape[0], len(keys)))
         self.features = narrow if kept.all() else narrow[:, kept]
         self.dense = np.hstack([data.dense, np.full((len(data.dense), 1), _CONSTANT)], dtype=np.float32)
