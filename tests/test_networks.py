@@ -96,7 +96,7 @@ def test_the_table_of_definitions_is_what_the_network_gives(name):
     described = network.describe([("book", wordnet.describe(sense)) for sense in senses], cache=False)
     cosines = described @ network.definitions("wordnet", senses).T
     assert cosines.argmax(1).tolist() == list(range(len(senses)))
-    assert cosines.diagonal().min() > (0.99 if name == "teacher" else 0.8)
+    assert cosines.diagonal().min() > (0.98 if name == "teacher" else 0.8)
 
 
 @pytest.mark.parametrize("inventory", ["wordnet", "propbank", "verbnet"])
@@ -176,5 +176,5 @@ def test_an_encoder_on_disk_loads_without_asking_the_hub():
         environment = {**os.environ, "HF_ENDPOINT": f"http://127.0.0.1:{hub.server_port}", "NO_PROXY": "127.0.0.1"}
         done = subprocess.run([sys.executable, "-c", script], env=environment, capture_output=True, text=True)
         hub.shutdown()
-    assert (done.returncode, asked) == (0, []), done.stderr
+    assert (done.returncode, [path for path in asked if SMALL in path]) == (0, []), done.stderr
     assert pretrained.identity(SMALL).split()[-2:] == [pretrained._commit(SMALL), pretrained.precision()]

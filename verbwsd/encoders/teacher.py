@@ -8,7 +8,7 @@ from typing import Any
 
 import numpy as np
 
-from verbwsd.encoders import pretrained
+from verbwsd.encoders import pretrained, quantised
 from verbwsd.encoders.base import Place
 from verbwsd.encoders.inputs import TEACHER_ROOM, Speller, calmed, description_words, joined, speller, windows, word_at
 from verbwsd.encoders.weights import TrainedNetwork, unit
@@ -51,7 +51,8 @@ class Teacher(TrainedNetwork):
 
     @cached_property
     def identity(self) -> str:
-        return f"teacher-1 {self.weights} {pretrained.identity(self._encoder, self._revision)}"
+        encoder = pretrained.identity(self._encoder, self._revision)
+        return f"teacher-1 {self.weights} {encoder}{' int8' if quantised.is_best() else ''}"
 
     def vectors(self, places: Sequence[Place], cache: bool = True) -> Array:
         @lru_cache(64)
@@ -112,4 +113,6 @@ class Teacher(TrainedNetwork):
             for number, layer in enumerate(model.encoder.layer):
                 for module, change in zip(modules, (up[number].T @ down[number]).chunk(len(modules)), strict=True):
                     layer.get_submodule(module).weight.data += change
+        if quantised.is_best():
+            quantised.quantise(model, tokenizer)
         return tokenizer, cased_speller(tokenizer), pretrained.on_device(model)
