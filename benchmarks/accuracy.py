@@ -8,7 +8,7 @@ FOLDER holds the corpora that have no name here, laid out as docs/results.md say
 import argparse
 import gzip
 import json
-from collections import defaultdict
+from collections import Counter, defaultdict
 from collections.abc import Callable, Sequence
 from dataclasses import replace
 from pathlib import Path
@@ -25,10 +25,11 @@ from verbwsd.evaluation.statistics import calibration_error, interval
 from verbwsd.evaluation.subsets import clusters_of
 from verbwsd.inventories.dictionary import Dictionary
 from verbwsd.model.ready import FOR_PRESET
+from verbwsd.model.settings import choose_settings
+from verbwsd.model.training import fit
+from verbwsd.parallel import Runtime
 from verbwsd.reports.text_table import score
 from verbwsd.resources.public_corpora import PUBLIC_CORPORA, public_file
-
-SEEDS = range(3)
 
 
 def show(name: str, result: dict) -> None:
@@ -124,45 +125,47 @@ def inventories(preset: str, data: Path) -> None:
 
 def dictionary(preset: str, data: Path) -> None:
     corpus = verbwsd.read_corpus(data / "senseval3/EnglishLS.train")
-    sheet = data / "senseval3/dictionary.csv"
-    model = verbwsd.train(glosses=sheet, preset=preset)
-    show("Senseval-3 from its dictionary alone", verbwsd.evaluate(model, corpus))
-    _with_lines(preset, corpus, sheet)
-    _without_a_sense(preset, corpus, read_dictionary(sheet))
+    whole = read_dictionary(data / "senseval3/dictionary.csv")
+    show("Senseval-3 from its dictionary alone", verbwsd.evaluate(verbwsd.train(glosses=whole, preset=preset), corpus))
+    settings = choose_settings(preset)
+    table = settings.extractor().extract(corpus, Runtime())
+
+    def answers(inventory: Dictionary | None, taught: list[int], asked: Sequence[int]) -> list[verbwsd.Prediction]:
+        lines = [corpus[row] for row in taught]
+        model = fit(lines, table.take(taught), settings, Runtime(), inventory=inventory, estimate=False)
+        return model.answer_instances([corpus[row] for row in asked], table.take(asked))
+
+    _with_lines(answers, corpus, whole)
+    _without_a_sense(answers, corpus, whole)
 
 
-def _with_lines(preset: str, corpus: Sequence[Instance], sheet: Path, lines: int = 10) -> None:
+def _with_lines(answers: Callable, corpus: Sequence[Instance], whole: Dictionary, lines: int = 10) -> None:
     right = defaultdict(list)
-    for seed in SEEDS:
-        taught: dict[str, list[Instance]] = defaultdict(list)
-        rest = []
-        for row in np.random.default_rng(seed).permutation(len(corpus)):
-            own = taught[corpus[row].lemma]
-            (own if len(own) < lines else rest).append(corpus[row])
-        few = [instance for own in taught.values() for instance in own]
-        for name, corpora, glosses in (("dictionary", [], sheet), ("lines", [few], None), ("both", [few], sheet)):
-            right[name] += credit_of(verbwsd.train(*corpora, glosses=glosses, preset=preset), rest)
+    for seed in range(5):
+        taught, asked, uses = [], [], Counter()
+        for row in np.random.default_rng(seed).permutation(len(corpus)).tolist():
+            uses[corpus[row].lemma] += 1
+            (taught if uses[corpus[row].lemma] <= lines else asked).append(row)
+        for name, inventory, rows in (("dictionary", whole, []), ("lines", None, taught), ("both", whole, taught)):
+            found = answers(inventory, rows, asked)
+            right[name] += [answer.sense in corpus[row].senses for answer, row in zip(found, asked, strict=True)]
     print(f"  with {lines} lines a verb: " + ", ".join(f"{name} {np.mean(found):.1%}" for name, found in right.items()))
 
 
-def _without_a_sense(preset: str, corpus: Sequence[Instance], whole: Dictionary) -> None:
+def _without_a_sense(answers: Callable, corpus: Sequence[Instance], whole: Dictionary) -> None:
     """Remove one attested sense of each verb at random, and see whether `fit` is lower for its uses."""
-    corpus = [verb for verb in corpus if any(whole.sense(label, verb.lemma) for label in verb.senses)]
-    attested = {(verb.lemma, label) for verb in corpus for label in verb.senses}
+    golds = [{whole.sense(label, verb.lemma) for label in verb.senses} - {None} for verb in corpus]
+    asked, attested = [row for row, gold in enumerate(golds) if gold], set().union(*golds)
     listed = list(map(whole.senses, whole.entries()))
+    choices = [[sense for sense in senses if sense in attested] for senses in listed]
     areas = []
-    for seed in range(10):
+    for seed in range(20):
         random = np.random.default_rng(seed)
-        choices = ([sense for sense in senses if sense[:2] in attested] for senses in listed)
-        removed = {senses[random.integers(len(senses))][:2] for senses in choices}
-        kept = Dictionary(
-            (sense, whole.describe(sense)) for senses in listed for sense in senses if sense[:2] not in removed
-        )
-        fits = [found.fit for found in verbwsd.train(glosses=kept, preset=preset).predict(corpus)]
-        areas.append(
-            roc_auc_score([any((verb.lemma, label) not in removed for label in verb.senses) for verb in corpus], fits)
-        )
-    print(f"  fits no sense: AUC {np.mean(areas):.3f}, from {min(areas):.3f} to {max(areas):.3f}")
+        removed = {senses[random.integers(len(senses))] for senses in choices}
+        kept = [(sense, whole.describe(sense)) for senses in listed for sense in senses if sense not in removed]
+        fits = [answer.fit for answer in answers(Dictionary(kept), [], asked)]
+        areas.append(roc_auc_score([bool(golds[row] - removed) for row in asked], fits))
+    print(f"  fits no sense: AUC {np.mean(areas):.3f}, from {min(areas):.3f} to {max(areas):.3f}", flush=True)
 
 
 # Each suite, the presets that it has a figure for, and whether it needs --data.
