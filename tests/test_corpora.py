@@ -78,15 +78,15 @@ def test_ufsac_and_conllu(write):
 
 def test_a_folder_is_read_whole(write, tmp_path):
     write("u.xml", UFSAC), write("deep/c.conllu", CONLLU), write("README.txt", "not a corpus")
-    assert [each.lemma for each in read_corpus(tmp_path)] == ["run", "keep"]
+    assert [instance.lemma for instance in read_corpus(tmp_path)] == ["run", "keep"]
 
 
 def test_nltk_corpora(semcor):
     serve = read_corpus("serve")
     assert len(serve) == 4378
-    assert {each.word.lower()[:4] for each in serve} == {"serv"}
-    assert {"call_for", "keep"} <= {each.lemma for each in semcor}
-    assert {"news", "fiction"} <= {each.metadata["genre"] for each in semcor}
+    assert {instance.word.lower()[:4] for instance in serve} == {"serv"}
+    assert {"call_for", "keep"} <= {instance.lemma for instance in semcor}
+    assert {"news", "fiction"} <= {instance.metadata["genre"] for instance in semcor}
 
 
 @pytest.mark.parametrize(
@@ -102,7 +102,7 @@ def test_nltk_corpora(semcor):
 def test_published_sizes(benchmark_data, file, key, pos, count):
     corpus = read_corpus(benchmark_data / file, key=key and benchmark_data / key, pos=pos)
     assert len(corpus) == count
-    assert all(each.senses for each in corpus)
+    assert all(instance.senses for instance in corpus)
 
 
 @pytest.mark.parametrize(
@@ -191,6 +191,6 @@ def test_fuzzed_files_are_read_or_refused_cleanly(tmp_path_factory, text, edits)
     path = tmp_path_factory.getbasetemp() / "fuzzed"
     path.write_bytes(text.encode())
     try:
-        assert all(each.word.strip() and each.lemma for each in read_corpus(path, pos=None))
+        assert all(instance.word.strip() and instance.lemma for instance in read_corpus(path, pos=None))
     except VerbWSDError as error:
         assert "fuzzed" in str(error)

@@ -20,7 +20,7 @@ def described(sentence, **options):
 
 
 def argument(sentence, role, field="head", **options):
-    return next((each[field] for each in described(sentence, **options)["arguments"] if each["role"] == role), None)
+    return next((found[field] for found in described(sentence, **options)["arguments"] if found["role"] == role), None)
 
 
 def names(sentence, family, group, **options):
@@ -89,7 +89,7 @@ def test_voice(sentence, voice):
 
 def test_objects_particles_and_prepositions():
     found = described("She [gave] the boy a book at the station.")["arguments"]
-    assert [(each["role"], each["head"]) for each in found] == [
+    assert [(argument["role"], argument["head"]) for argument in found] == [
         ("subj", "She"),
         ("obj", "book"),
         ("iobj", "boy"),

@@ -18,7 +18,7 @@ EXPECTED = [("Zoë kept calm, mostly.", "kept", "keep", ("1.10",)), ("She runs i
 
 
 def essence(corpus):
-    return [(each.text, each.word, each.lemma, each.senses) for each in corpus]
+    return [(instance.text, instance.word, instance.lemma, instance.senses) for instance in corpus]
 
 
 @pytest.mark.parametrize(
@@ -54,7 +54,7 @@ def test_quotation_marks_in_unquoted_cells_are_text(write):
         corpus = read_corpus(
             write("data.txt", f'text{separator}sense\n"Go" he [said]{separator}a\nHe [ran]{separator}b\n')
         )
-        assert [each.text for each in corpus] == ['"Go" he said', "He ran"]
+        assert [instance.text for instance in corpus] == ['"Go" he said', "He ran"]
 
 
 def test_leftover_html_is_not_a_mark(write):
@@ -71,7 +71,7 @@ def test_extra_columns_are_metadata_and_options_name_the_others(write):
 
 def test_dataframe():
     frame = pandas.DataFrame({"Sentence": ["He [ran].", "She [runs] it."], "sense": [1, None]})
-    assert [each.senses for each in read_corpus(frame)] == [("1",), ()]
+    assert [instance.senses for instance in read_corpus(frame)] == [("1",), ()]
 
 
 def test_excel_labels_are_what_the_cell_shows(tmp_path):
@@ -83,7 +83,7 @@ def test_excel_labels_are_what_the_cell_shows(tmp_path):
         page.append(["He [ran].", value])
         page.cell(page.max_row, 2).number_format = pattern
     book.save(path := tmp_path / "book.xlsx")
-    assert [each.senses[0] for each in read_corpus(path)] == ["1.10", "01", "2", "NA", "2.5"]
+    assert [instance.senses[0] for instance in read_corpus(path)] == ["1.10", "01", "2", "NA", "2.5"]
     book.copy_worksheet(page), book.save(path)
     with pytest.raises(VerbWSDError, match="--sheet"):
         read_corpus(path)
@@ -138,7 +138,7 @@ def test_sheets_hold_no_formulas_and_read_back(write, kind):
     sentences = ["=1+1 [ran]", "@SUM(A1) [ran]", "-2+3 [ran] é", "'=x [ran]", '"Go," he [said]']
     content = sheet([{"sentence": text, "sense": "+1"} for text in sentences], kind)
     corpus = read_corpus(write(f"out.{kind}", content))
-    assert [(mark(each.text, each.start, each.end), each.senses) for each in corpus] == [
+    assert [(mark(instance.text, instance.start, instance.end), instance.senses) for instance in corpus] == [
         (text, ("+1",)) for text in sentences
     ]
     if kind == "xlsx":
