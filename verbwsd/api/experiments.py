@@ -6,7 +6,7 @@ from functools import partial
 from pathlib import Path
 from typing import Any
 
-from verbwsd.api.training import dictionary_for
+from verbwsd.api.training import carried_dictionary, dictionary_for
 from verbwsd.corpora.reading import FilePath, labelled, read_corpus
 from verbwsd.corpora.side_tables import with_metadata
 from verbwsd.errors import InputError
@@ -81,6 +81,7 @@ def crossval(
         preset, add=add, without=without, parser=parser, encoder=encoder, seed=seed, dropout=dropout,
         regularisation=regularisation,
     )  # fmt: skip
+    glosses = carried_dictionary([corpus]) if glosses is None else glosses
     design = _Design(Runtime(jobs, cache, scheduler), folds, seeds, resample, answers, glosses, lines)
     experiment = design.experiment(read(corpus, key), None, settings)
     return CrossValidation(cross_validate(experiment, curve, by))
@@ -139,6 +140,7 @@ def ablate(
         preset, add=add, without=without, parser=parser, encoder=encoder, seed=seed, dropout=dropout,
         regularisation=regularisation,
     )  # fmt: skip
+    glosses = carried_dictionary([train]) if glosses is None else glosses
     design = _Design(Runtime(jobs, cache, scheduler), folds, seeds, resample, answers, glosses, lines)
     variants = ablation.plan(settings, mode, _listed(groups))
     held_out = None if test is None else read(test, key)
@@ -207,6 +209,7 @@ def robustness(
         preset, add=add, without=without, parser=parser, encoder=encoder, seed=seed, dropout=dropout,
         regularisation=regularisation,
     )  # fmt: skip
+    glosses = carried_dictionary([train]) if glosses is None else glosses
     design = _Design(Runtime(jobs, cache, scheduler), folds, seeds, resample, answers, glosses, lines)
     parts, easy = _listed(parts), _listed(easy)
     stress.check_parts(parts, by, easy)

@@ -1,5 +1,6 @@
 """Train a model, or update one."""
 
+import os
 from collections import defaultdict
 from collections.abc import Iterable, Mapping, Sequence
 from contextlib import nullcontext
@@ -7,20 +8,25 @@ from dataclasses import replace
 from pathlib import Path
 from typing import Any
 
-from verbwsd.corpora.corrections import has_dictionary
+from verbwsd.corpora.corrections import workbooks_with_dictionary
 from verbwsd.corpora.dictionaries import read_dictionary
 from verbwsd.corpora.labels import check_labels
 from verbwsd.corpora.reading import FilePath, labelled, read_corpus
-from verbwsd.errors import InputError
+from verbwsd.errors import InputError, preview
 from verbwsd.instances import Corpus
 from verbwsd.inventories.base import SenseInventory
+from verbwsd.inventories.dictionary import Dictionary
 from verbwsd.inventories.labels import Labels
+from verbwsd.inventories.own_senses import merged
 from verbwsd.inventories.registry import named
+from verbwsd.model.labels import qualified
 from verbwsd.model.model import Model, chosen_model
 from verbwsd.model.pipeline import train_model
 from verbwsd.model.settings import choose_settings
 from verbwsd.parallel import Runtime
+from verbwsd.progress import log
 from verbwsd.storage import check_destination, holding
+from verbwsd.tagging.tagged import lemma_set
 
 
 def train(
@@ -82,6 +88,9 @@ def train(
     """
     if not corpora and glosses is None:
         raise InputError("name a corpus to train on, or a dictionary with --glosses")
+    if not corpora and (key is not None or sensemap is not None):
+        raise InputError("a key or a sense map belongs to a corpus; with a dictionary alone, leave it out")
+    verbs = lemma_set(verbs)  # An iterator would be spent on the first corpus.
     settings = choose_settings(
         preset, add=add, without=without, parser=parser, encoder=encoder, seed=seed, dropout=dropout,
         regularisation=regularisation,
@@ -98,10 +107,13 @@ def train(
         for source in corpora
     ]
     check_labels(*read)
-    if glosses is None:  # A workbook that was written for correcting carries its dictionary along.
-        glosses = next((path for path in corpora if isinstance(path, str | Path) and has_dictionary(Path(path))), None)
+    glosses = carried_dictionary(corpora) if glosses is None else glosses
     # With no corpus, the options for reading are the dictionary's.
     dictionary = dictionary_for(read, glosses, **({} if read else {"columns": columns, "sheet": sheet}))
+    if verbs and isinstance(dictionary, Dictionary):
+        dictionary = dictionary.only(verbs)
+        if not read and not any(dictionary.entries()):
+            raise InputError(f"the dictionary has no sense of {preview(sorted(verbs))}")
     listed = named(inventory) if isinstance(inventory, str) and inventory != "labels" else inventory
     # Another update of the same folder waits, so that neither loses the other's verbs.
     with holding(Path(output)) if update is not None and output is not None else nullcontext():
@@ -112,6 +124,23 @@ def train(
         if output is not None:
             model.save(output)
     return model
+
+
+def carried_dictionary(corpora: Iterable[Any]) -> Dictionary | None:
+    """The dictionary that the workbooks among `corpora` carry along. Where they differ, the last one counts."""
+    given = (Path(source) for source in corpora if isinstance(source, str | os.PathLike))
+    paths = [path for source in given for path in workbooks_with_dictionary(source)]
+    dictionaries = [read_dictionary(path) for path in paths]
+    if whole := merged(dictionaries):
+        for path, dictionary in zip(paths[:-1], dictionaries, strict=False):
+            senses = (sense for entry in dictionary.entries() for sense in dictionary.senses(entry))
+            if outdated := [
+                qualified(sense)
+                for sense in senses
+                if dictionary.describe(sense).definition not in ("", whole.describe(sense).definition)
+            ]:
+                log.warning("%s: a later workbook's definition is used for %s", path, preview(outdated))
+    return whole
 
 
 def dictionary_for(corpora: Sequence[Corpus], glosses: Any, **layout: Any) -> SenseInventory | None:

@@ -6,6 +6,7 @@ from pathlib import Path
 from verbwsd.corpora.columns import plain_name
 from verbwsd.corpora.workbooks import DICTIONARY_SHEET, sheet_names
 from verbwsd.errors import InputError
+from verbwsd.textfiles import files_under
 
 CORRECT = "correct?"
 BESIDE_DEFINITION = " » "  # in the drop-down, between a sense and its definition
@@ -13,6 +14,7 @@ COLUMNS = (
     "id", "left context", "verb", "right context", "predicted", "gloss", CORRECT, "sense", "runner-up", "probability",
     "fit", "flag", "lemma", "answered_by", "sentence",
 )  # fmt: skip
+_WORKBOOK_SUFFIXES = frozenset({".xlsx", ".xlsm"})
 _YES = frozenset("yes y x ok true 1 correct right ✓ ✔".split())
 _NO = frozenset("no n false 0 wrong ? - ✗ ✘".split())
 
@@ -36,5 +38,14 @@ def corrected(cells: Mapping[str, str], others: Mapping[str, str]) -> tuple[dict
 
 def has_dictionary(path: Path) -> bool:
     """Whether a file is a workbook that carries its dictionary, on the sheet `DICTIONARY_SHEET`."""
-    names = sheet_names(path) if path.suffix.lower() in (".xlsx", ".xlsm") and path.is_file() else []
+    names = sheet_names(path) if path.suffix.lower() in _WORKBOOK_SUFFIXES and path.is_file() else []
     return len(names) > 1 and DICTIONARY_SHEET in names
+
+
+def workbooks_with_dictionary(path: Path) -> list[Path]:
+    """The file at `path`, or those in the folder there, that carry a dictionary."""
+    try:
+        files = files_under(path, _WORKBOOK_SUFFIXES)
+    except InputError:  # a folder with no workbook
+        return []
+    return list(filter(has_dictionary, files))

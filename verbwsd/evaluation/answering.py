@@ -12,8 +12,8 @@ from verbwsd.evaluation.scoring import SenseMap, SenseMaps
 from verbwsd.features.table import FeatureTable
 from verbwsd.instances import Corpus, Instance, Prediction
 from verbwsd.inventories.base import SenseInventory
-from verbwsd.inventories.dictionary import Dictionary
-from verbwsd.inventories.extended import Extended
+from verbwsd.inventories.own_senses import dictionaries_in, merged
+from verbwsd.model.labels import qualified
 from verbwsd.model.model import Model
 from verbwsd.storage import Array
 
@@ -33,16 +33,18 @@ class Examinee:
         self._spellings: dict[str, dict[str, str]] = defaultdict(dict)
         for instance, respelled in zip(instances, self._respelled, strict=True):
             if respelled.senses != instance.senses:
-                self._spellings[instance.lemma] |= zip(respelled.senses, instance.senses, strict=True)
+                self._spellings[instance.entry or instance.lemma] |= zip(respelled.senses, instance.senses, strict=True)
 
     def _spelling(self, row: int, label: str) -> str:
         instance, own = self._instances[row], self._respelled[row].senses
-        return instance.senses[own.index(label)] if label in own else self._spellings[instance.lemma].get(label, label)
+        if label in own:
+            return instance.senses[own.index(label)]
+        return self._spellings.get(instance.entry or instance.lemma, {}).get(label, label)
 
     def answers(self, table: FeatureTable) -> list[Prediction]:
         return [
             replace(answer, ranking=tuple((self._spelling(row, label), share) for label, share in answer.ranking))
-            if self._spellings.get(answer.lemma)
+            if self._spellings
             else answer
             for row, answer in enumerate(self._model.answer_instances(self._instances, table))
         ]
@@ -82,17 +84,16 @@ def count_overlap(fingerprints: Array, trained_on: Array) -> int:
 
 def dictionary_groups(inventory: SenseInventory | None, instances: Sequence[Instance]) -> SenseMaps | None:
     """The coarse groups of a user's dictionary, if it has any. Its ids need only be unique within a lemma."""
-    while isinstance(inventory, Extended):
-        inventory = inventory.extra if isinstance(inventory.extra, Dictionary) else inventory.base
-    if not isinstance(inventory, Dictionary):
+    if not (dictionary := merged(dictionaries_in(inventory))):
         return None
     labels: dict[str, set[str]] = defaultdict(set)
     for instance in instances:
         labels[instance.lemma].update(instance.senses)
     groups: dict[str, SenseMap] = {}
     for lemma, given in labels.items():
-        listed = (sense.id for entry in (lemma, *inventory.phrases(lemma)) for sense in inventory.senses(entry))
-        senses = {label: inventory.sense(label, lemma) for label in given.union(listed)}
+        listed = [sense for entry in (lemma, *dictionary.phrases(lemma)) for sense in dictionary.senses(entry)]
+        spellings = given.union((sense.id for sense in listed), map(qualified, listed))
+        senses = {label: dictionary.sense(label, lemma) for label in spellings}
         groups[lemma] = {
             label: f"{sense.entry} {sense.group}" for label, sense in senses.items() if sense and sense.group
         }

@@ -1,6 +1,7 @@
 """Score a model on a corpus, or a corpus against itself by cross-validation."""
 
 from verbwsd.corpora.reading import describe_corpus
+from verbwsd.errors import preview
 from verbwsd.evaluation import Json
 from verbwsd.evaluation.answering import Examinee, count_overlap, dictionary_groups, scored_rows
 from verbwsd.evaluation.experiment import Experiment
@@ -12,6 +13,7 @@ from verbwsd.evaluation.subsets import check_unit, column_of
 from verbwsd.instances import Corpus
 from verbwsd.model.model import Model
 from verbwsd.parallel import Runtime
+from verbwsd.progress import log
 
 CURVE_SHARES = (0.1, 0.25, 0.5, 0.75, 1.0)
 
@@ -22,6 +24,7 @@ def evaluate_model(
     check_unit(resample)
     if by is not None:
         column_of(corpus, by)  # A wrong name is refused before any parsing.
+    _note_foreign_labels(model, corpus)
     table = model.extract(corpus, runtime)
     rows = scored_rows(corpus, model.saw(table))
     instances, table = [corpus[row] for row in rows], table if len(rows) == len(corpus) else table.take(rows)
@@ -42,6 +45,20 @@ def evaluate_model(
             "resampling_seed": seed,
         },
     }
+
+
+def _note_foreign_labels(model: Model, corpus: Corpus) -> None:
+    """A corpus labelled from another inventory scores next to nothing, through no fault of the model."""
+    foreign = [
+        instance.senses[0]
+        for instance in corpus
+        if not any(model.inventory.sense(label, instance.entry or instance.lemma) for label in instance.senses)
+    ]
+    if 2 * len(foreign) > len(corpus):
+        log.warning(
+            "%s: %d of %d labels name no sense of this model, so they count as wrong: %s",
+            corpus.name, len(foreign), len(corpus), preview(list(dict.fromkeys(foreign))),
+        )  # fmt: skip
 
 
 def cross_validate(experiment: Experiment, curve: bool, by: str | None = None) -> Json:

@@ -11,6 +11,7 @@ from verbwsd.evaluation.statistics import sense_perplexity
 from verbwsd.evaluation.subsets import rows_by_verb
 from verbwsd.features.target import sites_of
 from verbwsd.instances import Corpus, Instance
+from verbwsd.inventories.extended import parts_of
 from verbwsd.model.model import Model
 from verbwsd.overlap import CERTAIN, fingerprints
 from verbwsd.sense_model.described import learned_part
@@ -79,7 +80,7 @@ def inspect_model(model: Model) -> Json:
         "verbs": verbs,
         "labels": "WordNet sense keys" if published and published.kind == "wordnet" else "opaque",
         "inventory": {
-            "kind": (published or model.listed).kind,
+            "kind": parts_of(model.listed)[0].kind,
             "entries": len(entries),
             "senses": sum(len(model.inventory.senses(entry)) for entry in entries),
         },

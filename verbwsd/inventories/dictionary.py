@@ -1,7 +1,7 @@
 """A user's own dictionary as a sense inventory."""
 
 import re
-from collections.abc import Iterable, Mapping
+from collections.abc import Container, Iterable, Mapping
 from typing import Any, Self
 
 from verbwsd.instances import head_word, normal_lemma
@@ -52,6 +52,11 @@ class Dictionary(ListedInventory):
 
     def describe(self, sense: Sense) -> Description:
         return self._descriptions.get((sense.entry, sense.id), Description())
+
+    def only(self, lemmas: Container[str]) -> Self:
+        """The entries of `lemmas`, with their phrasal verbs."""
+        entries = (entry for entry in self.entries() if entry in lemmas or head_word(entry) in lemmas)
+        return type(self)((sense, self.describe(sense)) for entry in entries for sense in self.senses(entry))
 
     def to_json(self) -> dict[str, Any]:
         senses = (sense for entry in self.entries() for sense in self.senses(entry))

@@ -52,7 +52,7 @@ class Extended(SenseInventory):
         return Description(
             described.definition or original.definition,
             described.synonyms or original.synonyms,
-            original.examples + described.examples,
+            tuple(dict.fromkeys(original.examples + described.examples)),
         )
 
     def other_ids(self, sense: Sense) -> Mapping[str, str]:
@@ -70,6 +70,11 @@ class Extended(SenseInventory):
     @classmethod
     def from_json(cls, stored: Mapping[str, Any]) -> Self:
         return cls(from_stored(stored["base"]), from_stored(stored["extra"]))
+
+
+def parts_of(inventory: SenseInventory) -> list[SenseInventory]:
+    """The inventory that `inventory` began as, then each that it was extended with."""
+    return [*parts_of(inventory.base), inventory.extra] if isinstance(inventory, Extended) else [inventory]
 
 
 def _among(inventory: SenseInventory, sense: Sense) -> Sense | None:

@@ -10,8 +10,10 @@ import numpy as np
 
 from verbwsd.encoders import phrases
 from verbwsd.inventories.base import Sense, SenseInventory
+from verbwsd.inventories.own_senses import shared_ids
 from verbwsd.model.labels import qualified
 from verbwsd.model.verbs import TrainedVerb
+from verbwsd.sense_model.described import learned_part
 from verbwsd.storage import Array
 from verbwsd.syntax import multiwords
 
@@ -48,6 +50,8 @@ class Options:
     verb: str
     candidates: tuple[Candidate, ...]
     examples: Array  # of each, in training
+    shared_ids: frozenset[str]  # those that name no sense without its entry, be the other entry a candidate or not
+    ids_are_published: bool  # Such an id means the same under every entry.
 
     @cached_property
     def senses(self) -> tuple[Sense, ...]:
@@ -57,10 +61,16 @@ class Options:
     def labels(self) -> list[str]:
         """As answers spell them. A dictionary may number a phrasal entry's senses as it does the verb's."""
         uses = Counter(candidate.label for candidate in self.candidates)
+        clashing = self.shared_ids | {label for label in uses if uses[label] > 1 and not self.ids_are_published}
         return [
-            qualified(sense) if uses[label] > 1 and kind != "plain" else label
+            qualified(sense) if kind != "plain" and label in clashing else label
             for label, sense, kind, _ in self.candidates
         ]
+
+    @cached_property
+    def repeats_a_label(self) -> bool:
+        """A verb and its phrasal entry may be in one class of VerbNet, which is then one answer."""
+        return len(set(self.labels)) < len(self.labels)
 
     @cached_property
     def kind_names(self) -> tuple[str, ...]:
@@ -88,7 +98,8 @@ def options_for(question: Question, trained: TrainedVerb | None, inventory: Sens
         for listed in inventory.senses(entry):
             found.setdefault(listed, Candidate(listed.id, listed, kind, -1))
     examples = [trained.senses[column].examples if trained and column >= 0 else 0 for *_, column in found.values()]
-    return Options(question.verb, tuple(found.values()), np.array(examples, np.float32))
+    shared, is_published = shared_ids(inventory, question.verb), learned_part(inventory) is not None
+    return Options(question.verb, tuple(found.values()), np.array(examples, np.float32), shared, is_published)
 
 
 @dataclass(eq=False)

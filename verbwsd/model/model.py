@@ -184,10 +184,11 @@ class Model(ModelContents):
         @lru_cache(None)
         def spelling(label: str, lemma: str) -> str:
             sense = self.listed.sense(label, lemma)
-            if not sense or label == qualified(sense):
+            if not sense:
                 return label
-            rivals = self.options(self.question(sense.entry, sense.entry)).candidates
-            return next((rival.label for rival in rivals if rival.sense == sense), sense.id)
+            options = self.options(self.question(sense.entry, sense.entry))
+            own = next((rival.label for rival in options.candidates if rival.sense == sense), sense.id)
+            return qualified(sense) if sense.entry != lemma and own in options.shared_ids else own
 
         return [
             replace(

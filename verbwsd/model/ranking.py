@@ -1,5 +1,6 @@
 """From the scorers' scores to each instance's senses, best first."""
 
+from collections import defaultdict
 from collections.abc import Sequence
 from typing import NamedTuple
 
@@ -27,18 +28,37 @@ def rank(candidates: Candidates, scores: Sequence[Scores], stacker: Stacker, top
     owners = candidates.spread(np.arange(len(starts)))
     order = np.lexsort((~among, -probabilities, owners))
     places, values = (order - starts[owners]).tolist(), probabilities[order].tolist()
-    ends = starts + np.minimum(candidates.totals(among * 1), top or len(order))
+    ends = starts + candidates.totals(among * 1)
     fits = np.fmax.reduce([np.full(len(order), np.nan), *(found.fit for found in scores if found.fit is not None)])
     best_fits = [None if np.isnan(fit) else fit for fit in fits[order[starts]].tolist()]
     trained = (candidates.totals(candidates.examples) > 0).tolist()
     return [
-        Ranking(options, "model" if has_examples else "background", places[start:end], values[start:end], fit)
+        Ranking(
+            options,
+            "model" if has_examples else "background",
+            *_best(options, places[start:end], values[start:end], top),
+            fit,
+        )
         if end > start
         else usual_sense(options, candidates.examples[start : start + len(options.candidates)])
         for options, start, end, fit, has_examples in zip(
             candidates.options, starts.tolist(), ends.tolist(), best_fits, trained, strict=True
         )
     ]
+
+
+def _best(
+    options: Options, places: list[int], probabilities: list[float], top: int | None
+) -> tuple[list[int], list[float]]:
+    """The `top` answers. Candidates that share a label pool their probabilities in the likeliest of them."""
+    if options.repeats_a_label:
+        first: dict[str, int] = {}
+        pooled: dict[int, float] = defaultdict(float)
+        for place, probability in zip(places, probabilities, strict=True):
+            pooled[first.setdefault(options.labels[place], place)] += probability
+        places = sorted(pooled, key=lambda place: -pooled[place])
+        probabilities = [min(pooled[place], 1.0) for place in places]
+    return places[: top or None], probabilities[: top or None]
 
 
 def usual_sense(options: Options, examples: Array) -> Ranking:

@@ -8,8 +8,7 @@ from verbwsd.corpora.corrections import BESIDE_DEFINITION, COLUMNS, CORRECT
 from verbwsd.corpora.workbooks import DICTIONARY_SHEET, HELP_SHEET, SENSES_SHEET
 from verbwsd.instances import Instance
 from verbwsd.inventories.base import SenseInventory
-from verbwsd.inventories.dictionary import Dictionary
-from verbwsd.inventories.extended import Extended
+from verbwsd.inventories.own_senses import dictionaries_in, merged
 from verbwsd.reports.sheets import MOST_ROWS, Sheet, new_workbook
 
 _CONTEXT_CHARACTERS, _DEFINITION_CHARACTERS = 90, 120
@@ -99,12 +98,9 @@ def _add_drop_downs(sheet: Sheet) -> None:
 
 def _own_senses(inventory: SenseInventory | None) -> Iterator[list[str | None]]:
     """The rows of the user's dictionary. A published inventory needs no copy."""
-    if isinstance(inventory, Extended):
-        yield from _own_senses(inventory.base)
-        yield from _own_senses(inventory.extra)
-    elif isinstance(inventory, Dictionary):
-        for sense in (sense for entry in inventory.entries() for sense in inventory.senses(entry)):
-            definition, synonyms, examples = inventory.describe(sense)
+    if dictionary := merged(dictionaries_in(inventory)):
+        for sense in (sense for entry in dictionary.entries() for sense in dictionary.senses(entry)):
+            definition, synonyms, examples = dictionary.describe(sense)
             marked = "\n".join(f"{text[:start]}[{text[start:end]}]{text[end:]}" for text, start, end in examples)
             listed = "; ".join(synonyms) + ";" * (len(synonyms) == 1)  # Without one, spaces would part synonyms.
             yield [sense.entry.replace("_", " "), sense.id, definition, listed, marked, sense.group]

@@ -11,7 +11,7 @@ import numpy as np
 from verbwsd.encoders.base import Place
 from verbwsd.encoders.networks import load_network
 from verbwsd.inventories.base import Description, Sense, SenseInventory
-from verbwsd.inventories.extended import Extended
+from verbwsd.inventories.extended import parts_of
 from verbwsd.parallel import Runtime, batches
 from verbwsd.sense_model.dictionary import known_senses, order_trust
 from verbwsd.sense_model.vectors import unit
@@ -47,11 +47,6 @@ class DescribedSenses:
     @classmethod
     def from_bundle(cls, bundle: Bundle) -> Self:
         return cls(bundle[0]["senses"], bundle[1]["vectors"], bundle[0]["order_trust"])
-
-
-def parts_of(inventory: SenseInventory) -> list[SenseInventory]:
-    """The inventory that `inventory` began as, then each that it was extended with."""
-    return [*parts_of(inventory.base), inventory.extra] if isinstance(inventory, Extended) else [inventory]
 
 
 def learned_part(inventory: SenseInventory) -> SenseInventory | None:

@@ -12,12 +12,13 @@ from verbwsd.features.extraction import Extractor
 from verbwsd.features.table import FeatureTable, Wording
 from verbwsd.features.target import Site
 from verbwsd.inventories.base import Sense
+from verbwsd.inventories.extended import parts_of
 from verbwsd.lexicon.wordnet import WORDS_REMEMBERED
 from verbwsd.model.model import Model
 from verbwsd.model.phrasal import spelled
 from verbwsd.model.ranking import Ranking
 from verbwsd.parsing.analysis import Analysis
-from verbwsd.sense_model.described import learned_part, parts_of
+from verbwsd.sense_model.described import learned_part
 from verbwsd.tagging.sources import Sentence
 from verbwsd.tagging.tagged import Citation, TaggedVerb, TagOptions
 

@@ -9,6 +9,9 @@ from typing import NamedTuple, cast
 from verbwsd.corpora.concordances import NOT_A_VERB
 from verbwsd.corpora.targets import lemma_for, mark
 from verbwsd.instances import Instance, Prediction, Source, head_word
+from verbwsd.inventories.base import Sense
+from verbwsd.inventories.own_senses import shared_ids
+from verbwsd.model.labels import qualified
 from verbwsd.model.model import Model
 from verbwsd.overlap import fingerprints
 from verbwsd.tagging.sources import Sentence
@@ -20,13 +23,14 @@ class Suggestion(NamedTuple):
     sentence: Sentence
     verb: TaggedVerb
     lemma: str  # the verb among whose senses a person is to choose
+    guess: str | None  # the model's answer, spelled so that it names its sense beside `lemma`
 
     def answered(self, id: str) -> tuple[Instance, Prediction]:
         """The line, and the model's answer for it."""
         sentence, verb = self.sentence, self.verb
         notes = {"found in": verb.document} | ({"flag": NOT_A_VERB} if verb.source == "not-a-verb" else {})
         span = sentence.position(verb.start), sentence.position(verb.end)
-        ranking = ((verb.sense, verb.probability), *verb.runners_up) if verb.sense else ()
+        ranking = ((self.guess, verb.probability), *verb.runners_up) if self.guess else ()
         source = cast(Source, verb.source) if verb.sense else "none"
         line = Instance(id, sentence.text, *span, self.lemma, metadata=notes)
         return line, Prediction(id, self.lemma, source, ranking, fit=verb.fit)
@@ -37,7 +41,7 @@ class Suggestion(NamedTuple):
             "sentence": " ".join(mark(line.text, line.start, line.end).split()),
             "lemma": self.lemma,
             "sense": "",
-            "model guess": verb.sense or "",
+            "model guess": self.guess or "",
             "guess gloss": verb.gloss,
             "guess probability": f"{verb.probability:.2f}",
             "second guess": verb.runners_up[0][0] if verb.runners_up else "",
@@ -64,12 +68,20 @@ def suggestions(model: Model, sentences: Iterable[TaggedSentence], count: int) -
                 continue
             lemma = model.inventory.verb_of(lemma_for(verb.word) if verb.source == "not-a-verb" else verb.lemma)
             kept = best[head_word(lemma)]
-            kept.setdefault(fingerprint, Suggestion(doubt(verb), tagged.sentence, verb, lemma))
+            kept.setdefault(
+                fingerprint, Suggestion(doubt(verb), tagged.sentence, verb, lemma, _guess(model, verb, lemma))
+            )
             if len(kept) > 2 * count:
                 best[head_word(lemma)] = dict(heapq.nlargest(count, kept.items(), lambda item: item[1].doubt))
     queues = [_most_doubtful_first(kept.values()) for kept in best.values()]
     in_turns = chain.from_iterable(_most_doubtful_first(filter(None, turn)) for turn in zip_longest(*queues))
     return sorted(in_turns, key=lambda suggestion: suggestion.doubt < 0)[:count]
+
+
+def _guess(model: Model, verb: TaggedVerb, lemma: str) -> str | None:
+    if verb.sense and verb.lemma != lemma and verb.sense in shared_ids(model.inventory, lemma):
+        return qualified(Sense(verb.lemma, verb.sense))
+    return verb.sense
 
 
 def _most_doubtful_first(found: Iterable[Suggestion]) -> list[Suggestion]:

@@ -41,6 +41,10 @@ class Tagger:
     def __repr__(self) -> str:
         return f"verbwsd.Tagger({self.model!r})"
 
+    def __reduce__(self) -> tuple[Any, ...]:
+        """A copy, as for another process, loads its own networks."""
+        return type(self), (self.model,)
+
     def tag(
         self,
         text: Any,
