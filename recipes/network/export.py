@@ -70,7 +70,7 @@ class Export:
         encoder = (
             Settings.teacher_encoder if Path(self.settings.teacher_encoder).is_dir() else self.settings.teacher_encoder
         )
-        manifest = {"encoder": encoder, "revision": REVISIONS[encoder], "reach": self.settings.reach}
+        manifest = {"encoder": encoder, "revision": REVISIONS[encoder]}
         self._write_calibrated("teacher", manifest, arrays, self.tables["dev"].float())
 
     def student(self, student: Student, finder: Finder) -> None:

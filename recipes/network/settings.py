@@ -17,7 +17,7 @@ class Settings:
     teacher_encoder: str = "FacebookAI/roberta-large"  # or a folder
     teacher_layers: int = 20
     rank: int = 32
-    reach: int = 32  # words of the neighbouring sentences, on each side
+    reach: int = 32  # words of the neighbouring sentences, on each side, while the teacher is calibrated
     teacher_words: int = 4500  # in a batch
     teacher_rate: float = 3e-4
     teacher_steps: int = 3800

@@ -23,7 +23,6 @@ from recipes.network.styles import described, redescribed, restyled
 from recipes.network.transformer import DEVICE
 from verbwsd.encoders.inputs import TEACHER_ROOM, calmed
 from verbwsd.encoders.roles import Role
-from verbwsd.encoders.teacher import in_context
 from verbwsd.parallel import batches
 from verbwsd.progress import log
 
@@ -133,9 +132,9 @@ def verb_vectors(teacher: Teacher, spelling: Spelling, sentences: Sequence[Sente
                 [word for other in side if other.document == sentence.document != "" for word in calmed(other.words)]
                 for side in (sentences[max(at - 2, 0) : at], sentences[at + 1 : at + 3])
             )
-            words, start = in_context(before, calmed(sentence.words), after, reach)
-            texts.append(spelling.for_teacher(words))
-            tokens.append([start + asked.token for asked in sentence.questions])
+            before = before[max(len(before) - reach, 0) :]
+            texts.append(spelling.for_teacher([*before, *calmed(sentence.words), *after[:reach]]))
+            tokens.append([len(before) + asked.token for asked in sentence.questions])
     return encoded(teacher, texts, tokens)
 
 

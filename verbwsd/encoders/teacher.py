@@ -27,12 +27,6 @@ ADAPTED = {
 _GPU_BATCH_TOKENS = 8192
 
 
-def in_context(before: list[str], words: list[str], after: list[str], reach: int) -> tuple[list[str], int]:
-    """A sentence among the `reach` nearest words of its neighbours on each side, and where it begins."""
-    before = before[max(len(before) - reach, 0) :]
-    return [*before, *words, *after[:reach]], len(before)
-
-
 def cased_speller(tokenizer: Any) -> Speller:
     return speller(partial(tokenizer.encode, add_special_tokens=False), cased=True)
 
@@ -55,17 +49,11 @@ class Teacher(TrainedNetwork):
         return f"teacher-1 {self.weights} {encoder}{' int8' if quantised.is_best() else ''}"
 
     def vectors(self, places: Sequence[Place], cache: bool = True) -> Array:
-        @lru_cache(64)
-        def split(sentence: str) -> tuple[list[str], list[tuple[int, int]]]:
-            words, spans = cased_words(sentence)
-            return calmed(words) or ["?"], spans
-
-        targets = []
+        """It reads the verb's own sentence: neighbours help on the corpora that it learned from, but hurt elsewhere."""
+        split, targets = lru_cache(64)(cased_words), []
         for place in places:
             words, spans = split(place.sentence)
-            before, after = ([word for text in side for word in split(text)[0]] for side in (place.before, place.after))
-            words, start = in_context(before, words, after, self._manifest["reach"])
-            targets.append((" ".join(words), start + max(word_at(spans, place.offset), 0)))
+            targets.append((" ".join(calmed(words)) or "?", max(word_at(spans, place.offset), 0)))
         return self._encoded(targets, cache)
 
     def describe(self, senses: Sequence[tuple[str, Description]], cache: bool = True) -> Array:
