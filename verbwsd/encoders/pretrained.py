@@ -67,7 +67,7 @@ def precision() -> str:
     if device() == "cuda":
         is_native = torch.cuda.is_bf16_supported(including_emulation=False)
     else:
-        flags = getattr(torch.cpu, "get_capabilities", dict)() if device() == "cpu" else {}
+        flags: dict[str, Any] = getattr(torch.cpu, "get_capabilities", dict)() if device() == "cpu" else {}
         is_native = flags.get("avx512_bf16") or flags.get("amx_bf16")
     return "bfloat16" if is_native else "float32"
 
