@@ -43,7 +43,7 @@ def test_a_verb_without_a_model_says_where_its_answer_is_from(semcor, wordnet_mo
     assert (plain.sense, plain.source) == ("draw%2:35:03::", "first-sense")
     (shared,) = wordnet_model.predict(["She [drew] a picture."])
     assert shared.source == "background"
-    assert shared.sense.startswith("draw%2:36")  # a verb of creation
+    assert shared.sense in ("draw%2:36:00::", "draw%2:35:01::")  # to depict, or to trace lines; not to pull
 
 
 def test_a_marked_phrasal_verb_chooses_among_its_own_senses(wordnet_model):
@@ -126,7 +126,8 @@ def test_damaged_and_newer_models_are_refused(own_model, tmp_path, pattern, chan
 def test_update_retrains_some_verbs_and_keeps_the_rest(own_model):
     more = [labelled("He [sat] down.", "rest"), labelled("She [ran] home.", "dash")]
     updated = verbwsd.train(more, update=own_model)
-    assert senses(updated, "We [sat].", "He [ran].") == ["rest", "dash"]
+    assert senses(updated, "We [sat].", "She [ran] home.") == ["rest", "dash"]
+    assert list(updated.verbs["run"].counts) == ["dash"]
     assert updated.predict(["It [keeps] raining."]) == own_model.predict(["It [keeps] raining."])
     assert updated.gloss("keep", "continue") == "go on doing"
 

@@ -80,7 +80,7 @@ class Job:
         return chain.from_iterable(self._run(with_verbs))
 
     def _texts(self, kind: str, style: Style, chunks: Iterable[Chunk] | None = None) -> Iterator[str]:
-        kinds = {self.source.kind or suffix_of(file)[1:] for file in self.source.files} or {self.source.kind}
+        kinds = {self.source.kind or suffix_of(file)[1:] for file in self.source.files} or {self.source.kind or ""}
         options = replace(self.options, parse=kind == "conllu" and kinds != {"conllu"})
         return replace(self, options=options)._run(partial(tagged_text.format_sentences, kind, style), chunks)
 

@@ -58,7 +58,8 @@ def merit(sentence: Sentence, verb: TaggedVerb) -> float:
     text, words = sentence.text, len(sentence.text.split())
     is_whole = text.lstrip("\"“'‘")[:1].isupper() and text.rstrip("\"”'’")[-1:] in (".", "?", "!")
     excess = max(0, _GOOD_WORDS.start - words, (words - _GOOD_WORDS[-1]) / 2)
-    return verb.probability * (1 if verb.fit is None else 0.5 + verb.fit / 2) * (1 if is_whole else 0.6) * 0.9**excess
+    clarity = verb.probability * (1 if verb.fit is None else 0.5 + verb.fit / 2)
+    return float(clarity * (1 if is_whole else 0.6) * 0.9**excess)
 
 
 @dataclass

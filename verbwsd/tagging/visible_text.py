@@ -175,7 +175,7 @@ def _markdown_events(source: str) -> Iterator[tuple[str, Any, int, int]]:
     options |= Options.ENABLE_TASKLISTS | Options.ENABLE_YAML_STYLE_METADATA_BLOCKS
     events = list(events_with_range(source, options=options))
     data, characters, done = source.encode(), {0: 0}, 0
-    for offset in sorted({span[side] for _, span in events for side in ("start", "end")}):  # type: ignore[literal-required]
+    for offset in sorted({span[side] for _, span in events for side in ("start", "end")}):
         characters[offset] = characters[done] + len(data[done:offset].decode())
         done = offset
     for event, span in events:

@@ -5,7 +5,7 @@ Nothing trains one. Models that were saved with one keep it, also when they are 
 
 from collections.abc import Sequence
 from dataclasses import dataclass
-from typing import ClassVar, Self
+from typing import Any, ClassVar, Self
 
 import numpy as np
 
@@ -82,4 +82,5 @@ class StoredSenseModel(Scorer):
 
     @classmethod
     def from_bundle(cls, bundle: Bundle, settings: Settings, inventory: SenseInventory) -> Self:
-        return cls(**(bundle[0] | bundle[1]))
+        fields: dict[str, Any] = bundle[0] | bundle[1]
+        return cls(**fields)
