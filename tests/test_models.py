@@ -124,10 +124,10 @@ def test_damaged_and_newer_models_are_refused(own_model, tmp_path, pattern, chan
 
 
 def test_update_retrains_some_verbs_and_keeps_the_rest(own_model):
-    more = [labelled("He [sat] down.", "rest"), labelled("She [ran] home.", "dash")]
+    more = [labelled("He [sat] down.", "rest"), labelled("Tears [ran] down her face.", "flow")]
     updated = verbwsd.train(more, update=own_model)
-    assert senses(updated, "We [sat].", "She [ran] home.") == ["rest", "dash"]
-    assert list(updated.verbs["run"].counts) == ["dash"]
+    assert senses(updated, "We [sat].", "Water [ran] down the wall.") == ["rest", "flow"]
+    assert list(updated.verbs["run"].counts) == ["flow"]
     assert updated.predict(["It [keeps] raining."]) == own_model.predict(["It [keeps] raining."])
     assert updated.gloss("keep", "continue") == "go on doing"
 
