@@ -159,7 +159,7 @@ def _without_a_sense(answers: Callable, corpus: Sequence[Instance], whole: Dicti
     listed = list(map(whole.senses, whole.entries()))
     choices = [[sense for sense in senses if sense in attested] for senses in listed]
     areas = []
-    for seed in range(20):
+    for seed in range(40):
         random = np.random.default_rng(seed)
         removed = {senses[random.integers(len(senses))] for senses in choices}
         kept = [(sense, whole.describe(sense)) for senses in listed for sense in senses if sense not in removed]

@@ -12,8 +12,6 @@ class Place(NamedTuple):
 
     sentence: str
     offset: int
-    before: Sequence[str] = ()  # neighbouring sentences in reading order, for a network that reads them
-    after: Sequence[str] = ()
 
 
 class FoundVerb(NamedTuple):

@@ -123,7 +123,7 @@ def _wording(words: list[str], spans: list[tuple[int, int]], offset: int) -> Wor
 
 
 def _network_vectors(name: str, sites: Sequence[Site], cache: bool) -> Array:
-    places = [Place(site.sentence, site.offset, site.before, site.after) for site in sites]
+    places = [Place(site.sentence, site.offset) for site in sites]
     return load_network(name).vectors(places, cache=cache).astype(np.float16)
 
 

@@ -23,11 +23,10 @@ READY = {
 FOR_PRESET = {"default": "wordnet", "neural": "wordnet-neural"}
 # The network is calibrated as it is. The other weights are for senses that an update adds from a few lines;
 # `python -m recipes.dictionaries` fits them.
-_WEIGHTS = {"sense model": 1.0, "undescribed sense": 2.0, "a described sense fits": -5.0}
-_STACKER = Stacker(
-    {f"{term}, with {amount} examples": weight for term, weight in _WEIGHTS.items() for amount in ("few", "many")}
-    | {"like the labelled lines": 0.8}
-)
+_WEIGHTS = {"undescribed sense": 1.63, "a described sense fits": -5.41}
+_LINES_WEIGHT = 0.91
+# VerbNet's classes were learned through links, not from labelled text, so the network is too sure of them.
+_CAUTION = {"verbnet": 0.45}
 M = TypeVar("M", bound=ModelContents)
 
 
@@ -43,4 +42,7 @@ def ready_model(name: str, kind: type[M]) -> M | None:
     inventory = named(inventory_name)
     settings = Settings("neural" if network == TEACHER else "default", ("background",), network=network)
     scorer = SenseModelScorer(SenseModel(network, inventory, DescribedSenses.none()))
-    return kind(settings, inventory, {}, [scorer], _STACKER, about={"name": name, "corpora": [], "versions": {}})
+    weights = _WEIGHTS | {"sense model": _CAUTION.get(inventory_name, 1.0)}
+    terms = {f"{term}, with {size} examples": weight for term, weight in weights.items() for size in ("few", "many")}
+    stacker = Stacker(terms | {"like the labelled lines": _LINES_WEIGHT})
+    return kind(settings, inventory, {}, [scorer], stacker, about={"name": name, "corpora": [], "versions": {}})

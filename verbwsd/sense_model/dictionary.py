@@ -10,9 +10,9 @@ from verbwsd.inventories.registry import named
 from verbwsd.sense_model.vectors import log_sum_exp, logistic, products, softmax
 from verbwsd.storage import Array
 
-SENSE_WEIGHTS = {"cosine": 9.45, "has examples": -0.88, "known senses": 0.39, "order": 0.56}
-FIT_WEIGHTS = {"best": 16.45, "best known": -5.75, "mean known": -4.24, "constant": -4.61}
-LONE_FIT_WEIGHTS = {"best": 14.68, "constant": -9.15}  # for a verb that no published inventory has
+SENSE_WEIGHTS = {"cosine": 9.44, "has examples": -0.88, "known senses": 0.39, "order": 0.56}
+FIT_WEIGHTS = {"best": 17.63, "best known": -9.13, "mean known": -8.03, "constant": 0.59}
+LONE_FIT_WEIGHTS = {"best": 11.78, "constant": -5.93}  # for a verb that no published inventory has
 _LINK_SHARPNESS = 25.0
 _USUAL_TRUST, _TRUST_EVIDENCE = 0.7, 3.0  # A dictionary of a few entries is taken to be ordered as most are.
 
@@ -65,15 +65,19 @@ class Entry(NamedTuple):
         cosines = products(contexts, self.senses)
         terms = {"cosine": cosines, "has examples": self.has_examples, "order": self.order, "known senses": np.zeros(1)}
         allowed = cosines + self.has_examples * SENSE_WEIGHTS["has examples"] / SENSE_WEIGHTS["cosine"]
-        fit_terms = {"best": log_sum_exp(self.scale * allowed) / self.scale, "constant": np.ones(len(contexts))}
+        fit_terms = {"best": self._nearest(allowed, self.order), "constant": np.ones(len(contexts))}
         if self.known:
             nearness = products(contexts, self.known.vectors)
             logits = self.scale * nearness + self.known.biases
             terms["known senses"] = np.log(products(softmax(logits), self.known.links(self.senses).T) + 1e-3)
             # A use that a known sense fits far better than any listed one is a use that the dictionary lacks.
-            fit_terms["best known"] = (log_sum_exp(logits) - log_sum_exp(self.known.biases)) / self.scale
+            fit_terms["best known"] = self._nearest(nearness, self.known.biases)
             fit_terms["mean known"] = nearness.mean(1)
         return terms, fit_terms
+
+    def _nearest(self, cosines: Array, priors: Array) -> Array:
+        """A soft maximum of each row of `cosines`, in which a rare sense counts for less."""
+        return np.asarray((log_sum_exp(self.scale * cosines + priors) - log_sum_exp(priors)) / self.scale)
 
     def logits_and_fit(self, contexts: Array) -> tuple[Array, Array]:
         terms, fit_terms = self.evidence(contexts)

@@ -16,7 +16,7 @@ from verbwsd.sense_model.vectors import log_sum_exp, logistic, products
 from verbwsd.storage import Array
 
 # `python -m recipes.dictionaries` fits these.
-LEARNED_FIT_WEIGHTS = {"cosine": 9.28, "constant": -6.37}
+LEARNED_FIT_WEIGHTS = {"cosine": 9.3, "constant": -6.38}
 ADDED_SENSE_WEIGHTS = {"has examples": -1.27, "constant": 0.66}  # its bias, from the highest of its learned rivals'
 _JUDGES_REMEMBERED = 8192
 

@@ -15,7 +15,7 @@ from verbwsd.model.settings import Settings
 from verbwsd.sense_model.vectors import logistic, products, unit
 from verbwsd.storage import Array, Bundle
 
-LIKENESS_WEIGHTS = {"cosine": 9.72, "constant": -7.08}  # `python -m recipes.dictionaries` fits them.
+LIKENESS_WEIGHTS = {"cosine": 9.71, "constant": -7.07}  # `python -m recipes.dictionaries` fits them.
 
 
 def likeness(cosines: Array) -> Array:
