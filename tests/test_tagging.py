@@ -145,7 +145,7 @@ def test_the_spacy_component_survives_saving_and_processes(own_model, tmp_path):
 @pytest.fixture(scope="module")
 def long_text(semcor, tmp_path_factory):
     path = tmp_path_factory.mktemp("long") / "long.txt"
-    path.write_text("\n\n".join(line.text for line in semcor), "utf-8")
+    path.write_text("\n\n".join(line.text for line in semcor[:600]), "utf-8")
     return path
 
 

@@ -18,6 +18,9 @@ from verbwsd.storage import Array
 # `python -m recipes.dictionaries` fits these.
 LEARNED_FIT_WEIGHTS = {"cosine": 9.3, "constant": -6.38}
 ADDED_SENSE_WEIGHTS = {"has examples": -1.27, "constant": 0.66}  # its bias, from the highest of its learned rivals'
+# The networks' priors were fitted mostly on SemCor, whose counts they come from. On SemEval-2007 and on Senseval-2's
+# training verbs, the log loss of both networks is least when WordNet's count half.
+_PRIOR_WEIGHTS = {"wordnet": 0.5}
 _JUDGES_REMEMBERED = 8192
 
 
@@ -79,6 +82,7 @@ class SenseModel:
         knows = np.isin(np.arange(len(senses)), [*learned, *described])
         if published and learned:
             vectors, priors = network.learned(published.kind, [senses[at] for at in learned])
+            priors = _tempered(priors, [senses[at].entry for at in learned], _PRIOR_WEIGHTS.get(published.kind, 1.0))
             added = [_added_bias(priors, has_examples) for _, has_examples in described.values()]
             vectors = np.vstack([vectors, *(vector for vector, _ in described.values())])
             part = Learned(vectors, np.append(priors, added).astype(np.float32), network.scale)
@@ -99,6 +103,14 @@ class SenseModel:
         network = load_network(self.network_name)
         phrase, verb = (known_senses(network, name) for name in (entry, self.inventory.verb_of(entry)))
         return float(log_sum_exp(phrase.biases) - log_sum_exp(verb.biases)) if phrase and verb else 0.0
+
+
+def _tempered(priors: Array, entries: Sequence[str], weight: float) -> Array:
+    """Each entry's senses keep their order but draw nearer to its commonest, which stays where it was."""
+    commonest: dict[str, float] = {}
+    for entry, prior in zip(entries, priors.tolist(), strict=True):
+        commonest[entry] = max(prior, commonest.get(entry, prior))
+    return np.asarray(weight * priors + (1 - weight) * np.array([commonest[entry] for entry in entries]))
 
 
 def _added_bias(learned_priors: Array, has_examples: bool) -> float:
