@@ -19,8 +19,8 @@ from verbwsd.storage import Array
 LEARNED_FIT_WEIGHTS = {"cosine": 9.3, "constant": -6.38}
 ADDED_SENSE_WEIGHTS = {"has examples": -1.27, "constant": 0.66}  # its bias, from the highest of its learned rivals'
 # The networks' priors were fitted mostly on SemCor, whose counts they come from. On SemEval-2007 and on Senseval-2's
-# training verbs, the log loss of both networks is least when WordNet's count half.
-_PRIOR_WEIGHTS = {"wordnet": 0.5}
+# training verbs, both networks do best when WordNet's count for less; below this, MASC's dev part is ill calibrated.
+_PRIOR_WEIGHTS = {"wordnet": 0.75}
 _JUDGES_REMEMBERED = 8192
 
 
