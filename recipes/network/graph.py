@@ -49,9 +49,9 @@ class _Graph:
         return self.node("Add", self.node("MatMul", states, layer.weight.T), layer.bias)
 
     def norm(self, states: str, added: str, norm: Norm) -> Any:
-        return self.node(
-            "SkipLayerNormalization", states, added, norm.weight, norm.bias, epsilon=norm.epsilon, domain=_FUSED
-        )
+        # Not the fused SkipLayerNormalization, whose CPU kernel took a fifth of the whole pass.
+        summed = self.node("Add", states, added)
+        return self.node("LayerNormalization", summed, norm.weight, norm.bias, epsilon=norm.epsilon)
 
     def layer(self, states: str, layer: Layer, memory: list[str] | None = None) -> Any:
         attend = self.dense(states, layer.attend)

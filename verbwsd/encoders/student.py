@@ -33,7 +33,9 @@ class Student(TrainedNetwork):
         options = onnxruntime.SessionOptions()
         options.intra_op_num_threads = 1  # Callers bring their own threads and processes.
         options.enable_mem_pattern = False  # It would keep a plan for every length of sentence.
-        self._session = onnxruntime.InferenceSession(arrays["graph"].tobytes(), options, ["CPUExecutionProvider"])
+        self._session = onnxruntime.InferenceSession(
+            arrays["graph"].tobytes(), options, ["CPUExecutionProvider"], disabled_optimizers=["SkipLayerNormFusion"]
+        )  # That fusion's kernel is slower than the two operators that it replaces.
 
     def read(self, sentences: Sequence[str], tokenised: bool = False) -> list[Reading]:
         """The words and verbs of each sentence. If they are `tokenised`, white space alone divides words."""

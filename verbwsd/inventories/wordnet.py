@@ -33,7 +33,16 @@ class WordNet(SenseInventory):
     def phrases(self, verb: str) -> tuple[str, ...]:
         return tuple(wordnet.multiword_verbs(verb))
 
+    def __init__(self) -> None:
+        self._remembered = lru_cache(wordnet.WORDS_REMEMBERED)(self._sense)  # Training asks once for every instance.
+
+    def __reduce__(self) -> tuple[type, tuple[()]]:
+        return type(self), ()
+
     def sense(self, label: str, lemma: str) -> Sense | None:
+        return self._remembered(label, lemma)
+
+    def _sense(self, label: str, lemma: str) -> Sense | None:
         lemma = normal_lemma(lemma)
         key = wordnet_key(label, lemma)
         if not is_sense_key(key):
