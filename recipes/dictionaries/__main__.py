@@ -17,11 +17,12 @@ from recipes.dictionaries.simulations import Simulation, Uses, coarse, rolesets,
 from verbwsd.encoders.networks import load_network
 from verbwsd.features.contextual import STUDENT
 from verbwsd.inventories.registry import named
+from verbwsd.lexicon.vectors import unit
 from verbwsd.model.scorers.prototypes import likeness
 from verbwsd.parallel import Runtime
 from verbwsd.sense_model import dictionary, judging
 from verbwsd.sense_model.described import DescribedSenses, describe_senses
-from verbwsd.sense_model.vectors import log_sum_exp, softmax, unit
+from verbwsd.sense_model.vectors import log_sum_exp, softmax
 from verbwsd.storage import Array
 
 Terms = dict[str, Array]

@@ -1,10 +1,10 @@
-"""WordNet's verb glosses as instances, so that a sense can be described as a context is."""
+"""WordNet's example sentences as instances."""
 
 import re
 
 from verbwsd.instances import Instance, head_word
 from verbwsd.lexicon import wordnet
-from verbwsd.lexicon.morphology import base_forms, verb_lemma
+from verbwsd.lexicon.morphology import base_forms
 
 
 def _key(lemma: str, synset_id: str) -> str:
@@ -27,18 +27,3 @@ def example_instances() -> list[Instance]:
                 key = _key(lemma, synset.id)
                 instances.append(Instance(f"{synset.id}.{number}", text, *word.span(), lemma, (key,), lemma))
     return instances
-
-
-def gloss_instances(synset_id: str) -> tuple[list[Instance], Instance]:
-    """One text, "to keep, maintain: to cause to continue", with each synonym and the defining verb as targets."""
-    synset = wordnet.synset(synset_id)
-    definition = re.sub(r"^(\([^)]*\)\s*)?(to )?", "", synset.definition).strip() or synset.lemmas[0]
-    synonyms = [lemma.replace("_", " ") for lemma in synset.lemmas[:5]]
-    opening = f"to {', '.join(synonyms)}: to "
-    text = opening + definition
-    targets, start = [], len("to ")
-    for lemma, synonym in zip(synset.lemmas, synonyms, strict=False):
-        targets.append(Instance(synset_id, text, start, start + len(synonym), lemma))
-        start += len(synonym) + len(", ")
-    verb = definition.split()[0]
-    return targets, Instance(synset_id, text, len(opening), len(opening + verb), verb_lemma(verb.strip(",;")))

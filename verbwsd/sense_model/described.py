@@ -12,9 +12,9 @@ from verbwsd.encoders.base import Place
 from verbwsd.encoders.networks import load_network
 from verbwsd.inventories.base import Description, Sense, SenseInventory
 from verbwsd.inventories.extended import parts_of
+from verbwsd.lexicon.vectors import unit
 from verbwsd.parallel import Runtime, batches
 from verbwsd.sense_model.dictionary import known_senses, order_trust
-from verbwsd.sense_model.vectors import unit
 from verbwsd.storage import Array, Bundle
 
 LEARNED = ("wordnet", "propbank", "verbnet")  # the inventories whose senses the networks were trained on

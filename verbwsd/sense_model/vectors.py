@@ -12,10 +12,6 @@ def products(rows: Array, others: Array) -> Array:
     )
 
 
-def unit(rows: Array) -> Array:
-    return np.asarray(rows / np.maximum(np.linalg.norm(rows, axis=-1, keepdims=True), 1e-9))
-
-
 def logistic(logits: Array) -> Array:
     return np.asarray(1 / (1 + np.exp(-logits)))
 

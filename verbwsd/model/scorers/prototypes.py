@@ -8,11 +8,12 @@ import numpy as np
 
 from verbwsd.features.table import FeatureTable
 from verbwsd.inventories.base import SenseInventory
+from verbwsd.lexicon.vectors import unit
 from verbwsd.model.candidates import Candidates
 from verbwsd.model.labelled import LabelledData
 from verbwsd.model.scores import Scorer, Scores, Term
 from verbwsd.model.settings import Settings
-from verbwsd.sense_model.vectors import logistic, products, unit
+from verbwsd.sense_model.vectors import logistic, products
 from verbwsd.storage import Array, Bundle
 
 LIKENESS_WEIGHTS = {"cosine": 9.71, "constant": -7.07}  # `python -m recipes.dictionaries` fits them.
