@@ -96,7 +96,7 @@ def _mended(text: str, encoding: str) -> str:
 
     if encoding.startswith("utf"):
         return text
-    return re.sub(r"[^\0-\x7f]{2,}", lambda run: guess_bytes(run[0].encode(encoding))[0], text)
+    return re.sub(r"[^\0-\x7f][^\0-\x7f]+", lambda run: guess_bytes(run[0].encode(encoding))[0], text)
 
 
 def read_text(path: Path) -> str:

@@ -21,6 +21,7 @@ _TAG = re.compile(r"</?[a-zA-Z][^<>]*>")
 _ATTRIBUTE = re.compile(r"""\b([\w:]++)\s*=\s*(?:"([^"]*)"|'([^']*)'|([^\s/]+))""")
 _HIDDEN = re.compile(r"<!--.*?(?:-->|\Z)|<!\[CDATA\[(.*?)(?:\]\]>|\Z)", re.DOTALL)
 _ENTITY = re.compile(r"&(#?\w+) ?;")
+_ODD_GAP = re.compile(r"\s(?:\s+|(?<![ \n]))")  # any but one space or one line end
 _BNC_ENTITIES = {"bquo": '"', "equo": '"', "rehy": "-", "ins": '"', "ft": "'"}
 _FEW_SOURCES = 10  # So few values of `docsrc` name corpora ("BNC"), not documents.
 
@@ -125,4 +126,4 @@ def _character(entity: re.Match[str]) -> str:
 
 def _plain(markup: str) -> str:
     text = _ENTITY.sub(_character, _TAG.sub("", markup))
-    return re.sub(r"\s{2,}|[^\S \n]", lambda gap: "\n" if "\n" in gap[0] else " ", text)
+    return _ODD_GAP.sub(lambda gap: "\n" if "\n" in gap[0] else " ", text)

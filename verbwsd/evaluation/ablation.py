@@ -11,7 +11,6 @@ from verbwsd.evaluation.mistakes import confusions
 from verbwsd.evaluation.scoring import Marks
 from verbwsd.features.registry import expand, families_of
 from verbwsd.model.settings import Settings
-from verbwsd.progress import track
 from verbwsd.syntax.selectors import SELECTORS
 
 MODES = ("leave-one-out", "one-alone", "cumulative", "table1", "selectors")
@@ -98,9 +97,10 @@ def ablate(experiment: Experiment, variants: Sequence[Variant]) -> Json:
     experiment.extract([variant.settings for variant in (*variants, *plain)])
     marks: dict[Settings, Marks] = {}
     renamed = [variant._replace(name=f"{variant.name}, not pretrained") for variant in plain]
-    for name, settings, _ in track([*variants, *renamed], "Variants"):
+    answers = experiment.predictions([(variant.settings, 1.0) for variant in (*variants, *renamed)])
+    for (name, settings, _), runs in zip([*variants, *renamed], answers, strict=True):
         if settings not in marks:
-            marks[settings] = experiment.marks(name, experiment.predictions(settings))
+            marks[settings] = experiment.marks(name, runs)
 
     def rows(chosen: Sequence[Variant]) -> list[Json]:
         references = {name: against for name, _, against in chosen if against}

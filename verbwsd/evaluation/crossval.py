@@ -64,7 +64,7 @@ def _note_foreign_labels(model: Model, corpus: Corpus) -> None:
 def cross_validate(experiment: Experiment, curve: bool, by: str | None = None) -> Json:
     if by is not None:
         column_of(experiment.test, by)
-    card, runs = experiment.card, experiment.predictions(experiment.settings)
+    card, runs = experiment.card, experiment.own_answers()[0]
     experiment.marks("model", runs)
     return {
         "kind": "crossval",
@@ -80,10 +80,8 @@ def learning_curve(experiment: Experiment) -> list[Json]:
     """Each point is set against the one before. With a dictionary, the first has no labelled line."""
     shares = (0.0, *CURVE_SHARES) if experiment.dictionary else CURVE_SHARES
     names = [f"{share:.0%}" for share in shares]
-    marks = {
-        name: experiment.marks(name, experiment.predictions(experiment.settings, share))
-        for name, share in zip(names, shares, strict=True)
-    }
+    answers = experiment.predictions([(experiment.settings, share) for share in shares])
+    marks = {name: experiment.marks(name, runs) for name, runs in zip(names, answers, strict=True)}
     points = experiment.card.compared(marks, dict(zip(names[1:], names, strict=False)))
     return [
         point | {"share": share, "lines": experiment.training_size(share)}

@@ -1,8 +1,8 @@
-"""The one runner behind cross-validation, ablation and robustness, and the only place here that trains."""
+"""The one runner behind cross-validation, ablation and robustness."""
 
 import json
 from collections import defaultdict
-from collections.abc import Callable, Iterator, Mapping, Sequence
+from collections.abc import Callable, Mapping, Sequence
 from dataclasses import replace
 from functools import cached_property, partial
 from typing import NamedTuple, TypeVar
@@ -12,12 +12,13 @@ import numpy as np
 from verbwsd.corpora.reading import describe_corpus
 from verbwsd.errors import InputError
 from verbwsd.evaluation import Json
-from verbwsd.evaluation.answering import Examinee, Reference, count_overlap, dictionary_groups, scored_rows
+from verbwsd.evaluation.answering import Reference, count_overlap, dictionary_groups, scored_rows
 from verbwsd.evaluation.provenance import settings_record
 from verbwsd.evaluation.scorecard import Scorecard
 from verbwsd.evaluation.scoring import Marks
 from verbwsd.evaluation.subsets import verb_of
 from verbwsd.evaluation.table_cache import tables_of
+from verbwsd.evaluation.trials import Trial, run_trials
 from verbwsd.features.extraction import Extractor, start_table
 from verbwsd.features.group import Group
 from verbwsd.features.registry import GROUPS
@@ -28,10 +29,8 @@ from verbwsd.inventories.base import SenseInventory
 from verbwsd.model.folds import assign_folds
 from verbwsd.model.glosses import gloss_of
 from verbwsd.model.labels import inventory_for
-from verbwsd.model.model import Model
 from verbwsd.model.pipeline import versions
 from verbwsd.model.settings import Settings
-from verbwsd.model.training import fit
 from verbwsd.overlap import CERTAIN
 from verbwsd.parallel import Runtime
 from verbwsd.parsing.parser import Parser
@@ -46,6 +45,12 @@ class Split(NamedTuple):
     seed: int
     train_rows: Array
     test_rows: Array
+
+
+class _Request(NamedTuple):
+    settings: Settings
+    tables: Sequence[FeatureTable]  # views of the test set
+    splits: Sequence[Split] | None  # None: the experiment's own
 
 
 class Experiment:
@@ -148,29 +153,39 @@ class Experiment:
     def training_size(self, share: float) -> int:
         return round(float(np.mean([len(self._sample(split, share).train_rows) for split in self.splits])))
 
-    def _models(self, settings: Settings, splits: Sequence[Split]) -> Iterator[tuple[Split, Model]]:
-        table = self.table(self.train, settings)
-        for split in splits:
-            rows, seeded = split.train_rows, replace(settings, seed=split.seed)
-            own = table if len(rows) == len(table) else table.take(rows)
-            instances = [self.train[row] for row in rows]
-            yield split, fit(instances, own, seeded, self.runtime, inventory=self._inventory, estimate=False)
+    def _trial(self, request: _Request, split: Split) -> Trial:
+        def part(table: FeatureTable, rows: Array) -> FeatureTable:
+            return table if len(rows) == len(table) else table.take(rows)
+
+        return Trial(
+            replace(request.settings, seed=split.seed),
+            [self.train[row] for row in split.train_rows],
+            part(self.table(self.train, request.settings), split.train_rows),
+            [self.test[row] for row in split.test_rows],
+            [part(table, split.test_rows) for table in request.tables],
+            request.settings == self.settings and request.splits is None,
+        )
+
+    def _answer_all(self, requests: Sequence[_Request]) -> list[list[Runs]]:
+        """For each request, the answers from each of its tables."""
+        for request in requests:
+            self.table(self.train, request.settings)  # before the workers are busy with trials
+        planned = [(at, split) for at, request in enumerate(requests) for split in request.splits or self.splits]
+        trials = (self._trial(requests[at], split) for at, split in planned)
+        outcomes = run_trials(trials, [len(split.train_rows) for _, split in planned], self._inventory, self.runtime)
+        found: list[list[dict[tuple[int, int], Prediction]]] = [[{} for _ in request.tables] for request in requests]
+        for (at, (seed, _, rows)), outcome in zip(planned, outcomes, strict=True):
+            places = [(seed, row) for row in rows.tolist()]
+            for answers, new in zip(found[at], outcome.answers, strict=True):
+                answers |= zip(places, new, strict=True)
+            self._references |= zip(places, outcome.references, strict=False)
+        return [list(map(self._by_seed, by_table)) for by_table in found]
 
     def answers(
         self, settings: Settings, tables: Sequence[FeatureTable], splits: Sequence[Split] | None = None
     ) -> list[Runs]:
         """Train `settings` on each split, and answer from each of several tables of `test`."""
-        found: list[dict[tuple[int, int], Prediction]] = [{} for _ in tables]
-        for (seed, _, rows), model in self._models(settings, splits or self.splits):
-            examinee = Examinee(model, [self.test[row] for row in rows])
-            places = [(seed, row) for row in rows.tolist()]
-            for answers, table in zip(found, tables, strict=True):
-                answers |= zip(
-                    places, examinee.answers(table if len(rows) == len(table) else table.take(rows)), strict=True
-                )
-            if settings == self.settings and splits is None:
-                self._references |= zip(places, examinee.references(), strict=True)
-        return list(map(self._by_seed, found))
+        return self._answer_all([_Request(settings, tables, splits)])[0]
 
     def _by_seed(self, found: Mapping[tuple[int, int], _Value]) -> list[list[_Value]]:
         return [[found[seed, row] for row in range(len(self.test))] for seed in self.seeds]
@@ -183,12 +198,24 @@ class Experiment:
         self._own_answers = found[0]
         return found
 
-    def predictions(self, settings: Settings, share: float = 1.0) -> Runs:
-        """The answers of a variant that is trained on a `share` of the training data."""
-        if settings == self.settings and share == 1:
-            return self.own_answers()[0]
-        splits = None if share == 1 else [self._sample(split, share) for split in self.splits]
-        return self.answers(settings, [self.table(self.test, settings)], splits)[0]
+    def predictions(self, variants: Sequence[tuple[Settings, float]]) -> list[Runs]:
+        """The answers of some variants, each trained on a share of the training data."""
+        own = self.settings, 1.0
+        found = {own: self._own_answers} if self._own_answers else {}
+        requests = {
+            (settings, share): _Request(
+                settings,
+                [self.table(self.test, settings)],
+                None if share == 1 else [self._sample(split, share) for split in self.splits],
+            )
+            for settings, share in variants
+            if (settings, share) not in found
+        }
+        found |= {
+            variant: runs for variant, (runs,) in zip(requests, self._answer_all([*requests.values()]), strict=True)
+        }
+        self._own_answers = found.get(own, [])
+        return [found[variant] for variant in variants]
 
     def marks(self, name: str, runs: Runs) -> Marks:
         if self._on_answers:

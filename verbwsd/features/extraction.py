@@ -21,13 +21,13 @@ from verbwsd.features.target import Site, Target, sites_of, targets_at
 from verbwsd.instances import Instance
 from verbwsd.lexicon import wordnet
 from verbwsd.overlap import FINGERPRINTS, fingerprints
-from verbwsd.parallel import Runtime, batches, pools, without_collector
+from verbwsd.parallel import Runtime, pools, tapering, without_collector
 from verbwsd.parsing.analysis import Analysis
 from verbwsd.parsing.parser import Parser
 from verbwsd.progress import log
 from verbwsd.storage import Array
 
-_CHUNK = 400  # Fixed, so that results do not depend on the number of workers.
+_CHUNK = 400  # instances
 _LARGE = 20_000  # instances; after so many, the workers' parsers are not worth their memory
 
 
@@ -135,7 +135,7 @@ def extract_together(
         extractor.prepare()
     if not instances:
         return [start_table([], False) for _ in extractors]
-    chunks = runtime.map(partial(_extract_chunk, extractors), list(batches(instances, _CHUNK)), "Reading")
+    chunks = runtime.map(partial(_extract_chunk, extractors), tapering(instances, _CHUNK), "Reading")
     parts = list(zip(*chunks, strict=True))
     if len(instances) >= _LARGE:
         pools.release()

@@ -52,6 +52,15 @@ def _checked(family: str, extract: Callable[[Target], Features], target: Target)
     )
 
 
+def own_groups(names: Iterable[str]) -> tuple[Group, ...]:
+    """Those of the named groups that a user registered, and that a worker must therefore `adopt`."""
+    return tuple(GROUPS[name] for name in names if name not in BUILT_IN)
+
+
+def adopt(groups: Iterable[Group]) -> None:
+    GROUPS.update({group.name: group for group in groups})
+
+
 def is_known(name: str) -> bool:
     """Whether `name` is a group or a family. Plug-ins are looked for only when it is none so far."""
     if name not in GROUPS and name not in BUILT_IN and name in plugins.names(plugins.FAMILIES):

@@ -1,7 +1,7 @@
 """Folds that keep a document, and a repeated sentence, together."""
 
 from collections import defaultdict
-from collections.abc import Hashable, Sequence
+from collections.abc import Hashable, Iterable, Sequence
 
 import numpy as np
 
@@ -17,27 +17,37 @@ def assign_folds(instances: Sequence[Instance], fingerprints: Array, count: int,
         groups = _groups(instances, fingerprints, by_document=False)
     count = min(count, len(groups))
     order = np.random.default_rng(seed).permutation(len(groups))
-    folds = np.zeros(len(instances), np.intp)
-    sizes = np.zeros(count)
-    loads: dict[Hashable, Array] = defaultdict(lambda: np.zeros(count))
+    folds, sizes = [0] * len(instances), [0] * count
+    loads: dict[Hashable, list[int]] = defaultdict(lambda: [0] * count)
     # Largest group first, each to the fold that has least of its senses, then of its verbs.
     for rows in sorted((groups[at] for at in order), key=len, reverse=True):
         senses = [loads[instances[row].lemma, instances[row].senses[:1]] for row in rows]
         verbs = [loads[head_word(instances[row].lemma)] for row in rows]
-        fold = int(np.lexsort((sizes, np.sum(verbs, 0), np.sum(senses, 0)))[0])
-        folds[rows] = fold
+        *_, fold = min(zip(_by_fold(senses), _by_fold(verbs), sizes, range(count), strict=True))
         sizes[fold] += len(rows)
+        for row in rows:
+            folds[row] = fold
         for load in senses + verbs:
             load[fold] += 1
-    return folds
+    return np.array(folds, np.intp)
+
+
+def _by_fold(loads: list[list[int]]) -> Iterable[int]:
+    return map(sum, zip(*loads, strict=True))
 
 
 def _groups(instances: Sequence[Instance], fingerprints: Array, by_document: bool) -> list[list[int]]:
-    from scipy.cluster.hierarchy import DisjointSet
+    from scipy.sparse import coo_array
+    from scipy.sparse.csgraph import connected_components
 
-    tied = DisjointSet(range(len(instances)))
     first_with: dict[Hashable, int] = {}
-    for row, (instance, marks) in enumerate(zip(instances, fingerprints[:, :CERTAIN].tolist(), strict=True)):
-        for tie in [*marks, instance.document] if by_document and instance.document else marks:
-            tied.merge(row, first_with.setdefault(tie, row))
-    return sorted(map(sorted, tied.subsets()))
+    links = [
+        (row, first_with.setdefault(tie, row))
+        for row, (instance, marks) in enumerate(zip(instances, fingerprints[:, :CERTAIN].tolist(), strict=True))
+        for tie in ([*marks, instance.document] if by_document and instance.document else marks)
+    ]
+    graph = coo_array((np.ones(len(links), bool), np.array(links, np.int32).reshape(-1, 2).T), (len(instances),) * 2)
+    groups: dict[int, list[int]] = defaultdict(list)
+    for row, group in enumerate(connected_components(graph, directed=False)[1].tolist()):
+        groups[group].append(row)
+    return list(groups.values())

@@ -22,7 +22,7 @@ _INSTANCES = 12_000  # enough for the stacker, and as many as are answered at on
 
 def calibrated(model: Model, data: LabelledData, terms: Mapping[str, Term]) -> Stacker:
     """The stacker that fits the held-out rows of `data` best."""
-    rows = np.random.default_rng(data.settings.seed).permutation(sorted(data.held_out_at))[:_INSTANCES].tolist()
+    rows = np.random.default_rng(data.settings.seed).permutation(data.held_out)[:_INSTANCES].tolist()
     # Raw text has no phrasal marks, so marked instances also teach the stacker without theirs.
     asked = [(row, data.instances[row].entry) for row in rows]
     asked += [(row, None) for row, entry in asked if entry and _unmarked(model, data, row).matches]
@@ -37,7 +37,7 @@ def reports(model: Model, data: LabelledData) -> dict[str, dict[str, int]]:
         name: Counter(instances=len(verb.rows), set_aside=int(data.seen[verb.rows].sum()))
         for name, verb in data.verbs.items()
     }
-    for rows in batches(sorted(data.held_out_at), _INSTANCES):
+    for rows in batches(data.held_out.tolist(), _INSTANCES):
         if not (found := _candidates(model, data, [(row, data.instances[row].entry) for row in rows])):
             continue
         candidates, gold = found
@@ -58,17 +58,23 @@ def _candidates(
     model: Model, data: LabelledData, asked: Sequence[tuple[int, str | None]]
 ) -> tuple[Candidates, Array] | None:
     """For rows, each with a phrasal mark or none: the candidates, counted without the row's fold, and the gold ones."""
-    rows, all_options, examples, gold = [], [], [], []
+    rows, all_options = [], []
     for row, entry in asked:
-        lemma = data.instances[row].lemma
-        is_unmarked = entry != data.instances[row].entry
+        instance = data.instances[row]
+        is_unmarked = entry != instance.entry
         options = model.options(
-            _unmarked(model, data, row) if is_unmarked else model.question(lemma, entry, data.table, row)
+            _unmarked(model, data, row) if is_unmarked else model.question(instance.lemma, entry, data.table, row)
         )
         if options.candidates:
-            verb, at, trained = data.verbs[options.verb], data.held_out_at[row], options.columns >= 0
             rows.append(row)
             all_options.append(options)
-            examples.append(verb.examples_outside_fold[verb.folds[at], options.columns] * trained)
-            gold.append((verb.labels[at, options.columns] > 0) & trained)
-    return (Candidates(np.array(rows), all_options, np.concatenate(examples)), np.concatenate(gold)) if rows else None
+    if not rows:
+        return None
+    size = sum(len(options.candidates) for options in all_options)
+    candidates, gold = Candidates(np.array(rows), all_options, np.empty(size, np.float32)), np.empty(size, bool)
+    for options, own, places in candidates.alike():
+        verb, trained = data.verbs[options.verb], options.columns >= 0
+        at = verb.rows.searchsorted(own)[:, None]
+        candidates.examples[places] = verb.examples_outside_fold[verb.folds[at], options.columns] * trained
+        gold[places] = (verb.labels[at, options.columns] > 0) & trained
+    return candidates, gold

@@ -45,6 +45,7 @@ class LabelledData:
     settings: Settings
     runtime: Runtime
     seen: Array  # Pretrained weights know these instances' labels, so nothing is estimated or calibrated on them.
+    may_lose_parses: bool = True  # whether the model may be asked about a sentence that has no parse
 
     @cached_property
     def verbs(self) -> dict[str, VerbRows]:
@@ -57,9 +58,11 @@ class LabelledData:
         return {verb: self._verb_rows(verb, np.array(rows), folds[rows]) for verb, rows in sorted(rows_of.items())}
 
     @cached_property
-    def held_out_at(self) -> dict[int, int]:
-        """For each held-out row of the table, its place among its verb's rows."""
-        return {int(verb.rows[at]): at for verb in self.verbs.values() for at in verb.held_out.tolist()}
+    def held_out(self) -> Array:
+        """The held-out rows of the table, in order."""
+        return np.sort(
+            np.concatenate([np.empty(0, np.intp), *(verb.rows[verb.held_out] for verb in self.verbs.values())])
+        )
 
     def _verb_rows(self, verb: str, rows: Array, folds: Array) -> VerbRows:
         tallies: dict[Sense | str, _Tally] = defaultdict(_Tally)

@@ -190,12 +190,11 @@ class Model(ModelContents):
             own = next((rival.label for rival in options.candidates if rival.sense == sense), sense.id)
             return qualified(sense) if sense.entry != lemma and own in options.shared_ids else own
 
-        return [
-            replace(
-                instance, senses=tuple(spelling(label, instance.entry or instance.lemma) for label in instance.senses)
-            )
-            for instance in instances
-        ]
+        def respelled(instance: Instance) -> Instance:
+            senses = tuple(spelling(label, instance.entry or instance.lemma) for label in instance.senses)
+            return instance if senses == instance.senses else replace(instance, senses=senses)
+
+        return list(map(respelled, instances))
 
 
 def chosen_model(model: Model | str | PathLike[str] | None, preset: str = "default") -> Model:

@@ -29,6 +29,7 @@ def fit(
     inventory: SenseInventory | None = None,
     base: Model | None = None,
     estimate: bool = True,
+    may_lose_parses: bool = True,
 ) -> Model:
     """Train on `instances`, of which there may be none if the inventory describes its senses.
 
@@ -40,10 +41,11 @@ def fit(
         inventory: The senses to choose among. By default, the inventory that the labels are from.
         base: A model whose other verbs are kept, with the stacker that their probabilities rest on.
         estimate: Whether to record each verb's held-out accuracy.
+        may_lose_parses: Whether to prepare for sentences that have no parse.
     """
     inventory = inventory or inventory_for(instances)
     seen = settings.extractor().saw(table.fingerprints) | (base.saw(table) if base else False)
-    data = LabelledData(instances, table, inventory, settings, runtime, seen)
+    data = LabelledData(instances, table, inventory, settings, runtime, seen, may_lose_parses)
     learned = {name: both for name, kind in scorer_types().items() if (both := kind.learn(data))}
     older = {scorer.name: scorer for scorer in base.scorers} if base else {}
     scorers = older | {name: older[name].updated(new) if name in older else new for name, (new, _) in learned.items()}

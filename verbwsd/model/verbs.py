@@ -18,8 +18,10 @@ class TrainedSense(NamedTuple):
 
     def sense_in(self, inventory: SenseInventory, verb: str) -> Sense:
         entries = self.entries or (verb,)
-        found = (inventory.sense(self.label, entry) for entry in entries)
-        return next(filter(None, found), Sense(entries[-1], self.label))
+        for entry in entries:
+            if found := inventory.sense(self.label, entry):
+                return found
+        return Sense(entries[-1], self.label)
 
 
 @dataclass(eq=False)

@@ -17,6 +17,8 @@ _IDLE_SECONDS = 300
 _ONE_THREAD = dict.fromkeys(
     ["OMP_NUM_THREADS", "OPENBLAS_NUM_THREADS", "MKL_NUM_THREADS", "VECLIB_MAXIMUM_THREADS"], "1"
 )
+# glibc would hand each batch's arrays back to the system, and the next batch would fault their pages in again.
+_KEEP_PAGES = {"MALLOC_MMAP_THRESHOLD_": str(16 << 20), "MALLOC_TRIM_THRESHOLD_": str(64 << 20)}
 
 
 class Pool(NamedTuple):
@@ -100,7 +102,11 @@ def _ready(workers: int) -> _Kept:
     started_with = workers, os.getpid(), os.getcwd(), list(sys.path), settings
     if _kept is None or _kept.started_with != started_with:
         executor = ProcessPoolExecutor(
-            workers, timeout=_IDLE_SECONDS, env=_ONE_THREAD, initializer=_follow_parent, initargs=(os.getpid(),)
+            workers,
+            timeout=_IDLE_SECONDS,
+            env=_ONE_THREAD | _KEEP_PAGES,
+            initializer=_follow_parent,
+            initargs=(os.getpid(),),
         )
         _kept = _Kept(started_with, executor)  # The old ones end once their last user lets go.
         # A child of multiprocessing, and a Python interrupted as it exits, would wait for idle workers.

@@ -1,7 +1,7 @@
 """Choose where tasks run, and feed them there a few at a time."""
 
 from collections import deque
-from collections.abc import Callable, Iterable, Iterator, Sized
+from collections.abc import Callable, Iterable, Iterator, Sequence, Sized
 from contextlib import AbstractContextManager
 from dataclasses import dataclass, replace
 from itertools import chain, islice
@@ -14,6 +14,7 @@ from verbwsd.progress import track
 
 T = TypeVar("T")
 R = TypeVar("R")
+_TAPER = 8  # A slice holds at most this part of what is left, and at least this part of the largest.
 
 
 @dataclass(frozen=True)
@@ -32,7 +33,15 @@ class Runtime:
         """The runtime for work that already runs inside a worker."""
         return replace(self, jobs=1, scheduler=None)
 
-    def map(self, function: Callable[[T], R], tasks: Iterable[T], label: str, *, threads: bool = False) -> Iterator[R]:
+    def map(
+        self,
+        function: Callable[[T], R],
+        tasks: Iterable[T],
+        label: str,
+        *,
+        threads: bool = False,
+        total: int | None = None,
+    ) -> Iterator[R]:
         """Yield results in order, with only a few tasks in flight so that memory stays flat.
 
         Args:
@@ -40,8 +49,9 @@ class Runtime:
             tasks: Read ahead of the results, unless there is one job.
             label: The title of the progress bar.
             threads: The function is thread-safe and mostly releases the GIL, so threads can share one loaded model.
+            total: The number of tasks, for the bar, if they have no length.
         """
-        total = len(tasks) if isinstance(tasks, Sized) else None
+        total = len(tasks) if isinstance(tasks, Sized) else total
         return track(self._results(function, iter(tasks), threads), label, total)
 
     def _results(self, function: Callable[[T], R], tasks: Iterator[T], threads: bool) -> Iterator[R]:
@@ -84,3 +94,19 @@ def batches(items: Iterable[T], size: float, weigh: Callable[[T], float] = lambd
             batch, weight = [], 0
     if batch:
         yield batch
+
+
+def tapering(items: Sequence[T], size: int) -> list[Sequence[T]]:
+    """Slices of at most `size` items that shrink towards the end, so that workers finish together.
+
+    They do not depend on the number of workers, so results cannot either. What fits in one slice is not cut.
+
+    >>> [len(part) for part in tapering(range(200), 64)], len(tapering(range(64), 64))
+    ([25, 21, 19, 16, 14, 13, 11, 10, 8, 8, 8, 8, 8, 8, 8, 8, 7], 1)
+    """
+    parts, start = [], 0
+    while left := len(items) - start:
+        count = size if len(items) <= size else min(size, max(left, size) // _TAPER)
+        parts.append(items[start : start + count])
+        start += len(parts[-1])
+    return parts

@@ -4,6 +4,7 @@ import threading
 from collections.abc import Iterator, Sequence
 from contextlib import contextmanager, nullcontext
 from functools import cache
+from itertools import chain
 from pathlib import Path
 from typing import Any
 
@@ -13,7 +14,8 @@ from verbwsd.parsing.analysis import Analysis
 from verbwsd.parsing.repairs import repaired
 from verbwsd.resources.spacy_models import reading_pipeline
 
-_UNUSED = ["senter", "attribute_ruler", "lemmatizer"]
+# The stored strings are half of the loading time and a third of the memory; only the labels are needed of them.
+_UNUSED = ["senter", "attribute_ruler", "lemmatizer", "strings"]
 _BATCH_TOKENS = 3000  # Small enough for a layer's activations to stay in the CPU's cache.
 _VOCABULARY_GROWTH = 200_000
 _in_use = threading.Lock()  # A pipeline serves one thread at a time.
@@ -22,17 +24,16 @@ _in_use = threading.Lock()  # A pipeline serves one thread at a time.
 @cache
 def _pipeline(folder: Path, entities: bool) -> tuple[Any, int]:
     import spacy
-    from thinc.api import NumpyOps
+
+    from verbwsd.parsing.spacy_shortcuts import take_shortcuts
 
     with reading_pipeline(folder):
         nlp: Any = spacy.load(folder, exclude=_UNUSED if entities else [*_UNUSED, "ner"])
     if nlp.lang != "en" or not {"tagger", "parser"} <= set(nlp.pipe_names):
         raise ResourceError(f"{folder}: verbwsd needs an English pipeline with a tagger and a parser")
-    faster = NumpyOps(use_blis=False)  # NumPy's BLAS is twice as fast as the one in spaCy.
-    for _, component in nlp.pipeline:
-        for layer in component.model.walk() if hasattr(getattr(component, "model", None), "walk") else ():
-            if isinstance(layer.ops, NumpyOps):
-                layer.ops = faster
+    for label in chain.from_iterable(nlp.pipe_labels.values()):
+        nlp.vocab.strings.add(label)
+    take_shortcuts(nlp)
     return nlp, len(nlp.vocab)
 
 

@@ -10,7 +10,7 @@ from tempfile import TemporaryDirectory
 from typing import TypeVar
 
 from verbwsd.features.group import Group
-from verbwsd.features.registry import BUILT_IN, GROUPS
+from verbwsd.features.registry import adopt, own_groups
 from verbwsd.model import saving
 from verbwsd.model.model import Model
 from verbwsd.parallel import Runtime, without_collector
@@ -66,18 +66,18 @@ class _Parcel:
 
 
 def _parcel(model: Model, runtime: Runtime, cleanup: ExitStack) -> _Parcel:
-    own_groups = tuple(GROUPS[name] for name in model.settings.groups if name not in BUILT_IN)
+    groups = own_groups(model.settings.groups)
     # A copy, so that a model which is retrained meanwhile cannot change a job half-way.
     folder = Path(cleanup.enter_context(TemporaryDirectory(prefix="verbwsd-", ignore_cleanup_errors=True)))
     (copy := replace(model)).save(folder)
     if runtime.scheduler:
-        return _Parcel(str(copy.checksum), None, saving.to_bundle(model), own_groups)
-    return _Parcel(str(copy.checksum), folder, None, own_groups)
+        return _Parcel(str(copy.checksum), None, saving.to_bundle(model), groups)
+    return _Parcel(str(copy.checksum), folder, None, groups)
 
 
 @lru_cache(maxsize=2)
 def _opened(parcel: _Parcel) -> Tagger:
-    GROUPS.update({group.name: group for group in parcel.own_groups})
+    adopt(parcel.own_groups)
     return Tagger(saving.from_bundle(Model, parcel.bundle) if parcel.bundle else Model.load(str(parcel.folder)))
 
 

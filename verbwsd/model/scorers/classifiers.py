@@ -35,6 +35,10 @@ def without_parse(table: FeatureTable, rows: Array | None = None) -> FeatureTabl
     return replace(blank, sparse=blank.sparse | {_STAND_INS: stand_ins})
 
 
+def has_lost_parses(table: FeatureTable) -> bool:
+    return _STAND_INS in table.sparse
+
+
 @dataclass(eq=False)
 class Classifiers(Scorer):
     name = "classifiers"
@@ -126,7 +130,8 @@ def _ready_for_lost_parses(classifiers: dict[str, MaxEnt], data: LabelledData) -
         for name, verb in data.verbs.items()
         if verb.labels.shape[1] > 1
     }
-    if data.settings.dropout or not samples or not any(GROUPS[name].parsed for name in groups):
+    is_needed = data.may_lose_parses and not data.settings.dropout and any(GROUPS[name].parsed for name in groups)
+    if not (is_needed and samples):
         return classifiers
     ready = {}
     for names in batches(samples, 10_000, lambda name: len(samples[name])):

@@ -1,0 +1,71 @@
+"""Train many models and take their answers, side by side where that is quicker."""
+
+from collections.abc import Iterable, Iterator, Sequence
+from functools import partial
+from typing import NamedTuple
+
+from verbwsd.evaluation.answering import Examinee, Reference
+from verbwsd.features.group import Group
+from verbwsd.features.registry import adopt, own_groups
+from verbwsd.features.table import FeatureTable
+from verbwsd.instances import Instance, Prediction
+from verbwsd.inventories.base import SenseInventory
+from verbwsd.inventories.own_senses import dictionaries_in
+from verbwsd.model.scorers.classifiers import has_lost_parses
+from verbwsd.model.settings import Settings
+from verbwsd.model.training import fit
+from verbwsd.parallel import Runtime, without_collector
+from verbwsd.progress import track
+
+_LABEL = "Training models"
+_OVERHEAD_ROWS = 200  # what a trial costs besides its rows
+_FEWEST_ROWS = 10_000  # in all; fewer are done before workers would have started
+_MOST_ROWS = 10_000  # in one trial; more would fill every worker's memory with a table
+
+
+class Trial(NamedTuple):
+    """One model to train, and what it is asked."""
+
+    settings: Settings
+    train: Sequence[Instance]
+    table: FeatureTable
+    test: Sequence[Instance]
+    test_tables: Sequence[FeatureTable]
+    wants_references: bool
+
+
+class Outcome(NamedTuple):
+    answers: list[list[Prediction]]  # from each test table
+    references: list[Reference]
+
+
+def run_trials(
+    trials: Iterable[Trial], sizes: Sequence[int], inventory: SenseInventory, runtime: Runtime
+) -> Iterator[Outcome]:
+    """The outcome of each of `trials`, which train on `sizes` instances.
+
+    Half of a training is not parallel, so workers take whole trials. With a dictionary they do not, since each would
+    run the network on it again.
+    """
+    is_worth_it = len(sizes) > 1 and sum(sizes) + _OVERHEAD_ROWS * len(sizes) >= _FEWEST_ROWS
+    if is_worth_it and max(sizes) <= _MOST_ROWS and not dictionaries_in(inventory):
+        sent = ((trial, own_groups(trial.settings.groups)) for trial in trials)
+        return runtime.map(partial(_run_in_worker, inventory, runtime.inline()), sent, _LABEL, total=len(sizes))
+    return track(map(partial(_run, inventory, runtime), trials), _LABEL, len(sizes))
+
+
+@without_collector()
+def _run_in_worker(inventory: SenseInventory, runtime: Runtime, sent: tuple[Trial, Sequence[Group]]) -> Outcome:
+    trial, groups = sent
+    adopt(groups)
+    return _run(inventory, runtime, trial)
+
+
+def _run(inventory: SenseInventory, runtime: Runtime, trial: Trial) -> Outcome:
+    train = partial(
+        fit, inventory=inventory, estimate=False, may_lose_parses=any(map(has_lost_parses, trial.test_tables))
+    )
+    model = train(trial.train, trial.table, trial.settings, runtime)
+    examinee = Examinee(model, trial.test)
+    references = examinee.references() if trial.wants_references else []
+    return Outcome(list(map(examinee.answers, trial.test_tables)), references)
