@@ -137,7 +137,7 @@ def carried_dictionary(corpora: Iterable[Any]) -> Dictionary | None:
             if outdated := [
                 qualified(sense)
                 for sense in senses
-                if dictionary.describe(sense).definition not in ("", whole.describe(sense).definition)
+                if dictionary.definition(sense) not in ("", whole.definition(sense))
             ]:
                 log.warning("%s: a later workbook's definition is used for %s", path, preview(outdated))
     return whole

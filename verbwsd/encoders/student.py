@@ -21,6 +21,7 @@ from verbwsd.inventories.base import Description
 from verbwsd.storage import Array
 
 NEVER, IF_VERB, ALWAYS = range(3)  # when the graph gives a subword's vector
+_FIRST_VERB = int(Role.COPULA)  # An enum's members are slow to look up.
 
 
 class Student(TrainedNetwork):
@@ -73,8 +74,8 @@ class Student(TrainedNetwork):
 
     def _pass(self, words: list[str], target: int | None = None) -> tuple[list[int], dict[int, Array]]:
         """Each word's role and, by token, the verbs' vectors; or only the vector of a `target`, whatever it is."""
-        pieces = [self._spell(word) for word in words]
-        roles: list[int] = []
+        pieces = list(map(self._spell, words))
+        roles = [int(Role.OTHER)] * len(words)
         vectors: dict[int, Array] = {}
         for read, own in windows(pieces, STUDENT_ROOM):
             if not own or not (target is None or target in own):
@@ -86,13 +87,11 @@ class Student(TrainedNetwork):
             tokens = [token for token in own if words[token][-1].isalpha()] if target is None else [target]
             for token in tokens:
                 wanted[anchors[token - read.start]] = IF_VERB if target is None else ALWAYS
-            shapes = [0, *(word.shape for word in part for _ in word.ids)]
+            shapes = [0, *[word.shape for word in part for _ in word.ids]]
             labels, rows = self._session.run(None, {"subwords": np.array([ids, shapes, wanted], np.int64)})
             labels = labels.tolist()
-            found = dict.fromkeys(own, int(Role.OTHER)) | {
-                token: labels[anchors[token - read.start]] for token in tokens
-            }
-            roles += found.values()
-            verbs = [token for token in tokens if found[token] >= Role.COPULA or token == target]
+            for token in tokens:
+                roles[token] = labels[anchors[token - read.start]]
+            verbs = [token for token in tokens if roles[token] >= _FIRST_VERB or token == target]
             vectors.update(zip(verbs, rows[1:], strict=True))
         return roles, vectors

@@ -15,7 +15,7 @@ class WordPieces:
         self.numbers = {piece: number for number, piece in enumerate(vocabulary)}
 
     def ids(self, word: str) -> list[int]:
-        parts = "".join(_spaced(word)).split()
+        parts = [word.lower()] if word.isascii() and word.isalnum() else "".join(_spaced(word)).split()
         return [number for part in parts for number in self._longest_first(part) or [self.numbers["[UNK]"]]]
 
     def _longest_first(self, part: str) -> list[int]:

@@ -87,6 +87,8 @@ def _words_of(token: str) -> tuple[tuple[str, int, int], ...]:
 
 @lru_cache(WORDS_REMEMBERED)
 def _spelled(token: str) -> str:
+    if token.isascii() and token.isalnum() and token.lower() not in _VARIANTS:
+        return token
     word = unicodedata.normalize("NFKC", token.encode(errors="replace").decode()).translate(_SPELLINGS)
     hyphenated, word = (re.sub(rf"[\s{_INVISIBLE}]", "", re.sub(_LINE_END, joint, word)) for joint in ("-", ""))
     if hyphenated != word and not base_forms(word) and any(map(base_forms, (hyphenated, hyphenated.replace("-", "_")))):

@@ -51,6 +51,10 @@ class SenseInventory(ABC):
         """A sense's definition and examples. Others' text is fetched on first use, and is empty offline."""
         return Description()
 
+    def definition(self, sense: Sense) -> str:
+        """The definition of `sense`, for where its examples are not wanted."""
+        return self.describe(sense).definition
+
     def other_ids(self, sense: Sense) -> Mapping[str, str]:
         """The ids of the same sense elsewhere, by inventory."""
         return {}

@@ -62,7 +62,7 @@ class WordNet(SenseInventory):
         return None
 
     def describe(self, sense: Sense) -> Description:
-        if not _whole_wordnet() or not (synset := wordnet.synset_of(sense.id)):
+        if not (synset := _synset(sense)):
             return Description()
         spans = ((text, verb_span(text, [sense.entry]) or verb_span(text, synset.lemmas)) for text in synset.examples)
         return Description(
@@ -70,6 +70,9 @@ class WordNet(SenseInventory):
             tuple(lemma.replace("_", " ") for lemma in synset.lemmas),
             tuple((text, *span) for text, span in spans if span),
         )
+
+    def definition(self, sense: Sense) -> str:
+        return synset.definition if (synset := _synset(sense)) else ""
 
     def other_ids(self, sense: Sense) -> Mapping[str, str]:
         if not (named := wordnet.sense_of(sense.id)):
@@ -91,6 +94,10 @@ def _senses(entry: str) -> tuple[Sense, ...]:
         synset = wordnet.verb_synset(sense.synset)
         found.append(Sense(entry, sense.key, rank, sense.tagged, synset.name, synset.supersense))
     return tuple(found)
+
+
+def _synset(sense: Sense) -> wordnet.Synset | None:
+    return wordnet.synset_of(sense.id) if _whole_wordnet() else None
 
 
 def _links(sense: Sense) -> list[list[str]]:

@@ -95,7 +95,7 @@ class Model(ModelContents):
         if own := self.glosses.get(f"{lemma}|{label}") or self.glosses.get(f"|{label}"):
             return own
         sense = self.inventory.sense(label, lemma)
-        return self.inventory.describe(sense).definition if sense else ""
+        return self.inventory.definition(sense) if sense else ""
 
     def extractor(self, cache: bool = True, *, for_classifiers: bool = True) -> Extractor:
         """What extracts the groups that the scorers declare. A verb with no classifier needs fewer."""

@@ -78,8 +78,14 @@ class SenseModel:
         network, published = load_network(self.network_name), learned_part(self.inventory)
         biases = np.array([network.phrase_biases.get(kind, 0.0) for kind in kinds], np.float32)
         described = {at: found for at, sense in enumerate(senses) if (found := self.described.get(sense))}
-        learned = [at for at, sense in enumerate(senses) if published and sense in published.senses(sense.entry)]
-        knows = np.isin(np.arange(len(senses)), [*learned, *described])
+        listed = (
+            {sense for entry in {sense.entry for sense in senses} for sense in published.senses(entry)}
+            if published
+            else ()
+        )
+        learned = [at for at, sense in enumerate(senses) if sense in listed]
+        knows = np.zeros(len(senses), bool)
+        knows[[*learned, *described]] = True
         if published and learned:
             vectors, priors = network.learned(published.kind, [senses[at] for at in learned])
             priors = _tempered(priors, [senses[at].entry for at in learned], _PRIOR_WEIGHTS.get(published.kind, 1.0))

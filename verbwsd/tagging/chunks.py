@@ -7,7 +7,7 @@ from typing import NamedTuple
 from verbwsd.instances import CONTEXT_SENTENCES
 from verbwsd.tagging.sources import Sentence
 
-CHUNK_CHARACTERS = 100_000
+CHUNK_CHARACTERS = 50_000
 
 
 class Chunk(NamedTuple):

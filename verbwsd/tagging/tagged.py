@@ -50,7 +50,7 @@ def quoted(definition: str | Sequence[str]) -> str:
 def _cited(name: str, entry: str, id: str) -> str:
     inventory = named(name)
     sense = inventory.sense(id, entry)
-    return inventory.describe(sense).definition if sense else ""
+    return inventory.definition(sense) if sense else ""
 
 
 @dataclass
