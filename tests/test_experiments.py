@@ -1,13 +1,15 @@
 import csv
 from dataclasses import replace
+from functools import partial
 
 import numpy as np
 import pytest
 
 import verbwsd
 from verbwsd import VerbWSDError
-from verbwsd.evaluation import ablation, replication, statistics
+from verbwsd.evaluation import ablation, replication, statistics, trials
 from verbwsd.evaluation.degradation import DAMAGES, damaged
+from verbwsd.features import registry
 from verbwsd.features.extraction import Extractor
 from verbwsd.model.settings import choose_settings
 
@@ -139,3 +141,15 @@ def test_senseval2_sources_are_derived(benchmark_data):
     assert [
         instance.id for instance in derived if (instance.metadata["source"] == "wsj") != (known[instance.id] == "wsj")
     ] == []
+
+
+def test_workers_that_take_whole_trials_give_the_same_result(examples, monkeypatch):
+    verbwsd.register_family("last-letter", lambda target: [target.analysis.words[target.token][-1]])
+    run = partial(verbwsd.ablate, examples / "verbs.csv", add=["last-letter"], groups="last-letter", folds=2, seeds=2)
+    try:
+        alone = run(jobs=1)
+        monkeypatch.setattr(trials, "_FEWEST_ROWS", 0)
+        monkeypatch.setattr(trials, "track", lambda *_: pytest.fail("the trials ran one after another"))
+        assert run(jobs=2) == alone
+    finally:
+        del registry.GROUPS["last-letter"]

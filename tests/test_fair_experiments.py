@@ -7,7 +7,7 @@ import pytest
 
 import verbwsd
 from verbwsd import Instance, VerbWSDError
-from verbwsd.evaluation import experiment, table_cache
+from verbwsd.evaluation import table_cache, trials
 from verbwsd.features.extraction import Extractor, start_table
 from verbwsd.features.target import sites_of
 
@@ -78,9 +78,9 @@ def test_transfer_trains_on_each_domain_at_equal_size(corpus, monkeypatch):
     first = [instance for instance in corpus if instance.senses[0] in swapped]
     second = [replace(instance, senses=(swapped[instance.senses[0]],)) for instance in first[2:]]
     sizes = []
-    fit = experiment.fit
+    fit = trials.fit
     monkeypatch.setattr(
-        experiment, "fit", lambda taught, *rest, **more: sizes.append(len(taught)) or fit(taught, *rest, **more)
+        trials, "fit", lambda taught, *rest, **more: sizes.append(len(taught)) or fit(taught, *rest, **more)
     )
     transfer = verbwsd.robustness(first, second, parts="transfer", folds=3, **QUICK).transfer
     assert sizes[-6:-3] == sizes[-3:]

@@ -14,14 +14,17 @@ from hypothesis import strategies as st
 
 import verbwsd
 from verbwsd import overlap
-from verbwsd.encoders import pretrained
+from verbwsd.encoders import pretrained, quantised
 from verbwsd.encoders.base import Place
 from verbwsd.encoders.networks import is_network, load_network, load_student
-from verbwsd.encoders.weights import READY
+from verbwsd.encoders.teacher import Teacher
+from verbwsd.encoders.weights import READY, read_weights
 from verbwsd.errors import ModelError, ResourceError
 from verbwsd.inventories.base import Description, Sense
 from verbwsd.inventories.registry import named
+from verbwsd.parallel import pools
 from verbwsd.parsing.sentences import split
+from verbwsd.tagging import chunks
 
 SMALL = "sentence-transformers/all-MiniLM-L6-v2"
 needs_neural = pytest.mark.skipif(not find_spec("transformers"), reason="the neural extra is not installed")
@@ -148,6 +151,30 @@ def test_a_damaged_file_is_named(tmp_path, pattern):
     path.write_bytes(path.read_bytes()[:-20])
     with pytest.raises(ModelError, match=f"{path.parent.name}: the network's weights are missing or damaged"):
         load_network(tmp_path / "student")
+
+
+@needs_neural
+def test_the_teacher_in_8_bits_is_near_the_one_in_floats_and_the_same_in_any_company(monkeypatch):
+    monkeypatch.setattr(pretrained, "device", lambda: "cpu")
+    monkeypatch.setattr(pretrained, "precision", lambda: "float32")
+    text = "Her aunt sold the farm and left."
+    places = [*USES, Place(text, 9), Place(text, 27), Place("Her aunt sold a small hotel.", 9)]
+    rounded, exact = (Teacher(READY / "teacher", *read_weights(READY / "teacher")) for _ in range(2))
+    together = rounded.vectors(places, cache=False)
+    assert np.array_equal(together, np.concatenate([rounded.vectors([place], cache=False) for place in places]))
+    monkeypatch.setattr(quantised, "is_best", lambda: False)
+    assert 0.985 < (together * exact.vectors(places, cache=False)).sum(1).min() < 0.9999
+
+
+@needs_neural
+@pytest.mark.parametrize("encoder", [None, SMALL])
+def test_workers_that_tag_share_one_large_encoder(encoder, examples, monkeypatch):
+    model = verbwsd.train(examples / "verbs.csv", encoder=encoder) if encoder else "wordnet-neural"
+    text = "She runs a cafe. He kept calm. " * 4
+    monkeypatch.setattr(chunks, "CHUNK_CHARACTERS", 60)
+    alone = verbwsd.tag(text, model, jobs=1)
+    monkeypatch.setattr(pools, "processes", lambda _: pytest.fail("each process would load a copy"))
+    assert verbwsd.tag(text, model, jobs=3) == alone
 
 
 @needs_neural

@@ -8,13 +8,14 @@ import torch
 from torch import Tensor
 
 from recipes.network.calibration import Calibration
-from recipes.network.graph import rounded, student_graph
+from recipes.network.graph import student_graph
 from recipes.network.networks import Finder, Student
 from recipes.network.records import Prepared
 from recipes.network.settings import INVENTORIES, REVISIONS, Settings
 from recipes.network.transformer import ADAPTER_SCALE, DEVICE, vocabulary_of
 from verbwsd.encoders import student as shipped
 from verbwsd.encoders.base import Place
+from verbwsd.encoders.onnx_graph import rounded
 from verbwsd.encoders.phrases import KINDS
 from verbwsd.encoders.teacher import ADAPTED
 from verbwsd.encoders.weights import FORMAT, SENSES, read_weights, sense_hash, unit
@@ -76,7 +77,7 @@ class Export:
     def student(self, student: Student, finder: Finder) -> None:
         vocabulary = vocabulary_of(self.settings.student_encoder)
         arrays = {
-            "graph": np.frombuffer(student_graph(student.cpu(), finder.cpu()), np.uint8),
+            "graph": student_graph(student.cpu(), finder.cpu()),
             "vocabulary": np.frombuffer("\n".join(vocabulary).encode(), np.uint8),
         }
         # It is calibrated as it will run, in 8 bits.

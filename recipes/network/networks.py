@@ -28,7 +28,7 @@ class Spelling:
             settings.teacher_encoder, revision=REVISIONS.get(settings.teacher_encoder)
         )
         student = WordPieces(vocabulary_of(settings.student_encoder))
-        self._cased, self._uncased = cased_speller(teacher), speller(student.ids, cased=False)
+        self._cased, self._uncased = cased_speller(teacher.backend_tokenizer), speller(student.ids, cased=False)
         self._ends, self.mask = (teacher.bos_token_id, teacher.eos_token_id), teacher.mask_token_id
         self._opening = student.numbers["[CLS]"]
 

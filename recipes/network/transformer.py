@@ -68,11 +68,11 @@ class Norm(nn.Module):
         self.weight, self.bias = (
             nn.Parameter(weights[f"{name}.LayerNorm.{part}"].clone()) for part in ("weight", "bias")
         )
-        self.epsilon = epsilon
+        self.eps = epsilon
 
     def forward(self, states: Tensor) -> Tensor:
         weight, bias = self.weight.to(states.dtype), self.bias.to(states.dtype)
-        return functional.layer_norm(states, weight.shape, weight, bias, self.epsilon)
+        return functional.layer_norm(states, weight.shape, weight, bias, self.eps)
 
 
 class Layer(nn.Module):

@@ -16,7 +16,7 @@ from verbwsd.progress import log
 from verbwsd.reports import tagged_text
 from verbwsd.reports.tagged_text import Style
 from verbwsd.sense_model.described import learned_part
-from verbwsd.tagging.chunks import Chunk, chunks_of
+from verbwsd.tagging.chunks import CHUNK_CHARACTERS, Chunk, chunks_of
 from verbwsd.tagging.sources import TextSource, open_text
 from verbwsd.tagging.stream import tag_stream, with_verbs
 from verbwsd.tagging.tagged import TaggedSentence, TagOptions, lemma_set
@@ -96,7 +96,7 @@ class Job:
             stream.write(text.encode())
             stream.flush()
 
-    def write_shards(self, folder: Path, kind: str, style: Style, chunks_per_shard: int) -> int:
+    def write_shards(self, folder: Path, kind: str, style: Style, characters: int) -> int:
         from verbwsd.tagging.shards import write_shards
 
         source, model = self.source, self.tagger.model
@@ -110,7 +110,7 @@ class Job:
             output_format=kind,
             model=model.checksum or f"{model.about.get('name')} {model.extractor().prepare()}",
             options={**vars(self.options), **reading, "verbs": sorted(self.options.verbs or ()), **style._asdict()},
-            chunks_per_shard=chunks_per_shard,
+            chunks_per_shard=characters // CHUNK_CHARACTERS,
         )
 
     def concordance(self, lines: int = 5, coarse: bool = False) -> "Concordance":

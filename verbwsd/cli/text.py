@@ -104,7 +104,7 @@ def tag(
     if showing:
         showing.show(job.concordance(coarse=coarse))
     elif shards:
-        log.info("%s holds %d shards", shards, job.write_shards(shards, kind, style, shard_size))
+        log.info("%s holds %d shards", shards, job.write_shards(shards, kind, style, shard_size * 100_000))
     else:
         colour = not output and sys.stdout.isatty() and not os.environ.get("NO_COLOR")
         with open_output(output) as stream:

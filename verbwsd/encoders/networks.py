@@ -1,6 +1,7 @@
 """The ready networks by name, or others from a folder."""
 
 import os
+import threading
 from functools import cache
 from pathlib import Path
 from typing import TYPE_CHECKING
@@ -14,6 +15,7 @@ if TYPE_CHECKING:
     from verbwsd.encoders.student import Student
 
 NAMES = ("student", "teacher")
+_loading = threading.Lock()
 
 
 def is_network(folder: str | os.PathLike[str]) -> bool:
@@ -32,7 +34,8 @@ def load_network(name: str | os.PathLike[str] = "student", encoder: str | None =
     pretrained encoder, to use in place of the hub's; `VERBWSD_ENCODER` can name it too.
     """
     folder = READY / name if name in NAMES else Path(name).absolute()
-    return _load(folder, encoder or os.environ.get("VERBWSD_ENCODER"))
+    with _loading:
+        return _load(folder, encoder or os.environ.get("VERBWSD_ENCODER"))
 
 
 def load_student(name: str | os.PathLike[str] = "student") -> "Student":

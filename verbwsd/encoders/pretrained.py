@@ -1,5 +1,6 @@
 """Others' pretrained encoders, from the hub or a folder: loading one, and its vector for a word in its text."""
 
+import threading
 from collections import defaultdict
 from collections.abc import Callable, Sequence
 from functools import cache, partial
@@ -11,16 +12,18 @@ import numpy as np
 
 from verbwsd.cache import folder_stamp, remembered
 from verbwsd.errors import ResourceError, missing_extra
-from verbwsd.parallel import batches
+from verbwsd.parallel import batches, pools
 from verbwsd.progress import bar
 from verbwsd.storage import Array
 
 DEFAULT = "FacebookAI/roberta-large"
 Place = tuple[str, int]  # a text, and the position of a word in it
+Input = tuple[tuple[int, ...], int]  # a text's ids, and one token among them
 _MOST_LAYERS = 12  # Senses are clearest half-way up a large encoder, so its top half is never run.
 _AVERAGED_LAYERS = 4
 _BATCH_TOKENS = 512
 _SAVED_TOGETHER = 1000  # An interrupted run resumes from the last such group of words.
+_in_use = threading.Lock()  # Threads share one copy, and one pass already uses every core.
 
 
 def full_name(encoder: str) -> str:
@@ -72,6 +75,13 @@ def precision() -> str:
     return "bfloat16" if is_native else "float32"
 
 
+def threads() -> int:
+    """As many as PyTorch would use, which `OMP_NUM_THREADS` limits."""
+    import torch
+
+    return min(torch.get_num_threads(), pools.cores())
+
+
 def load(name: str, revision: str | None, layers: int) -> tuple[Any, Any]:
     """The tokenizer, and the lowest `layers` of the model, in float32 on the CPU. Files on disk come first."""
     import torch
@@ -108,9 +118,7 @@ def on_device(model: Any) -> Any:
     return model.to(device(), getattr(torch, precision()))
 
 
-def states(
-    tokenizer: Any, model: Any, inputs: Sequence[tuple[tuple[int, ...], int]], layers: int, batch_tokens: int
-) -> Array:
+def states(tokenizer: Any, model: Any, inputs: Sequence[Input], layers: int, batch_tokens: int) -> Array:
     """For each input's ids and one token among them, that token's states in the top `layers`."""
     import torch
 
@@ -152,7 +160,8 @@ def remembered_vectors(
 
 def encode(name: str, places: Sequence[Place], *, use_cache: bool = True) -> Array:
     """The unchanged encoder's vector at each text and offset. Places in the same text share one pass."""
-    return remembered_vectors(identity(name), places, partial(_run, name), use_cache)
+    with _in_use:
+        return remembered_vectors(identity(name), places, partial(_run, name), use_cache)
 
 
 @cache
@@ -172,7 +181,7 @@ def _run(name: str, places: list[Place]) -> Array:
     return np.asarray((layers / np.sqrt(layers.var(-1, keepdims=True) + 1e-5)).mean(1))
 
 
-def _window(encoding: Any, offset: int, room: int) -> tuple[tuple[int, ...], int]:
+def _window(encoding: Any, offset: int, room: int) -> Input:
     """The token ids, cut to fit around the word and never through it, and the word's first token in them."""
     ids = encoding.ids
     token = next((at for at, (_, end) in enumerate(encoding.offsets) if end > offset), 0)

@@ -1,56 +1,64 @@
-"""Run an encoder's linear layers in 8-bit integers, for CPUs that lack bfloat16."""
+"""Run an encoder in 8-bit integers on ONNX Runtime, for CPUs that lack bfloat16."""
 
-import warnings
+from collections import defaultdict
+from collections.abc import Callable, Sequence
 from typing import Any
 
-from verbwsd.encoders import pretrained
+import numpy as np
 
-_SAMPLE = (
-    "The harbour office opened at 7:30, as it had every weekday since 1952. Mrs. Okafor, who kept the accounts, "
-    'called out the names of the boats and asked why two were missing. "They ran into fog," somebody said; '
-    "it was hard to tell whether he meant it. Prices fell sharply that spring (by about 12%), and few could pay."
-)
+from verbwsd.encoders import pretrained
+from verbwsd.encoders.onnx_session import open_session
+from verbwsd.parallel import batches, pools
+from verbwsd.storage import Array, Bundle, built_once, digest
+
+_BATCH_TOKENS = 128  # enough to pay for reading the weights from memory
 
 
 def is_best() -> bool:
-    """Whether 8 bits are fastest here. PyTorch means to remove them, and floats will then do at half the speed."""
-    import torch
-
-    is_slow = (pretrained.device(), pretrained.precision()) == ("cpu", "float32")
-    return is_slow and hasattr(torch.ao, "quantization") and torch.backends.quantized.engine in ("x86", "fbgemm")
+    return (pretrained.device(), pretrained.precision()) == ("cpu", "float32")
 
 
-def quantise(model: Any, tokenizer: Any) -> None:
-    """Replace the linear layers of `model`, which must then be given one text at a time."""
-    import torch
-    from torch.ao.quantization import per_channel_dynamic_qconfig, quantize_dynamic
+class QuantisedEncoder:
+    """It is made once from the tokenizer and the model that `load` gives, and kept on disk under `identity`."""
 
-    class IntegerLinear(torch.nn.Module):
-        """PyTorch has one scale for all tokens, and a few are always huge. So each is brought to one size first."""
+    def __init__(self, identity: str, load: Callable[[], tuple[Any, Any]]) -> None:
+        from tokenizers import Tokenizer
 
-        def __init__(self, layer: Any, peaks: Any) -> None:
-            super().__init__()
-            # So are a few dimensions. The weights take half of that excess.
-            self.damping = (peaks / peaks.median()).clamp(min=1).rsqrt()
-            self.bias, layer.bias = layer.bias, None
-            layer.weight /= self.damping
-            self.product = quantize_dynamic(torch.nn.Sequential(layer), {"": per_channel_dynamic_qconfig}, inplace=True)
+        def build() -> Bundle:
+            from verbwsd.encoders.quantising import quantise
 
-        def forward(self, inputs: Any) -> Any:
-            inputs = inputs * self.damping
-            sizes = inputs.abs().amax(-1, keepdim=True).clamp_(min=1e-8)
-            return torch.addcmul(self.bias, self.product(inputs.div_(sizes)), sizes)
+            return quantise(*load())
 
-    names = {layer: name for name, layer in model.named_modules() if type(layer) is torch.nn.Linear}
-    peaks = {}
+        manifest, arrays = built_once(f"quantised-{digest(identity.encode())}", build)
+        self.tokenizer = Tokenizer.from_str(arrays["tokenizer"].tobytes().decode())
+        self._words, self._embeddings = arrays["words"], open_session(arrays["embeddings"])
+        self._layers = [open_session(arrays[name]) for name in manifest["layers"]]
 
-    def note_peaks(layer: Any, inputs: Any) -> None:
-        peaks[layer] = inputs[0].flatten(0, -2).abs().amax(0) + 1e-6
+    def top_states(self, inputs: Sequence[pretrained.Input]) -> Array:
+        """For each input's ids and one token among them, that token's last state. It is the same in any company."""
+        tokens_of: dict[tuple[int, ...], set[int]] = defaultdict(set)
+        for ids, token in inputs:
+            tokens_of[ids].add(token)
+        by_length = defaultdict(list)
+        for ids, tokens in tokens_of.items():
+            by_length[len(ids)].append([(ids, token) for token in tokens])
+        tasks = [
+            [wanted for text in batch for wanted in text]
+            for length in sorted(by_length, reverse=True)
+            for batch in batches(by_length[length], _BATCH_TOKENS / length)
+        ]
+        found: dict[pretrained.Input, Array] = {}
+        with pools.threads(pretrained.threads()) as pool:
+            for task, result in [(task, pool.submit(self._pass, task)) for task in tasks]:
+                found.update(zip(task, result(), strict=True))
+        return np.array([found[wanted] for wanted in inputs])
 
-    with torch.no_grad(), warnings.catch_warnings(action="ignore"):  # of that removal
-        hooks = [layer.register_forward_pre_hook(note_peaks) for layer in names]
-        model(input_ids=torch.tensor([tokenizer.encode(_SAMPLE)]))
-        for hook in hooks:
-            hook.remove()
-        for layer, found in peaks.items():
-            model.set_submodule(names[layer], IntegerLinear(layer, found))
+    def _pass(self, inputs: Sequence[pretrained.Input]) -> Array:
+        """Texts of one length, which need no mask."""
+        texts = list(dict.fromkeys(ids for ids, _ in inputs))
+        (states,) = self._embeddings.run(None, {"words": self._words[np.array(texts)].astype(np.float32)})
+        shape, everything = states.shape, np.arange(len(texts) * len(texts[0]))
+        for layer in self._layers[:-1]:
+            states = layer.run(None, {"states": states, "rows": everything})[0].reshape(shape)
+        wanted = np.array([texts.index(ids) * len(ids) + token for ids, token in inputs], np.int64)
+        return np.asarray(self._layers[-1].run(None, {"states": states, "rows": wanted})[0])

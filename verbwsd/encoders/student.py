@@ -9,10 +9,10 @@ from pathlib import Path
 from typing import Any
 
 import numpy as np
-import onnxruntime
 
 from verbwsd.encoders.base import Place, Reading
 from verbwsd.encoders.inputs import STUDENT_ROOM, description_words, joined, speller, windows, word_at
+from verbwsd.encoders.onnx_session import open_session
 from verbwsd.encoders.roles import Role, found_verbs
 from verbwsd.encoders.weights import TrainedNetwork
 from verbwsd.encoders.word_pieces import WordPieces
@@ -31,12 +31,7 @@ class Student(TrainedNetwork):
         pieces = WordPieces(arrays["vocabulary"].tobytes().decode().split("\n"))
         self._spell = speller(pieces.ids, cased=False)
         self._opening = pieces.numbers["[CLS]"]
-        options = onnxruntime.SessionOptions()
-        options.intra_op_num_threads = 1  # Callers bring their own threads and processes.
-        options.enable_mem_pattern = False  # It would keep a plan for every length of sentence.
-        self._session = onnxruntime.InferenceSession(
-            arrays["graph"].tobytes(), options, ["CPUExecutionProvider"], disabled_optimizers=["SkipLayerNormFusion"]
-        )  # That fusion's kernel is slower than the two operators that it replaces.
+        self._session = open_session(arrays["graph"])
 
     def read(self, sentences: Sequence[str], tokenised: bool = False) -> list[Reading]:
         """The words and verbs of each sentence. If they are `tokenised`, white space alone divides words."""

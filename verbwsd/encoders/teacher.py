@@ -1,7 +1,7 @@
-"""The large network: a pretrained encoder with our low-rank changes merged in, on PyTorch."""
+"""The large network: a pretrained encoder with our low-rank changes merged in."""
 
 import threading
-from collections.abc import Mapping, Sequence
+from collections.abc import Callable, Mapping, Sequence
 from functools import cached_property, lru_cache, partial
 from pathlib import Path
 from typing import Any
@@ -28,7 +28,8 @@ _GPU_BATCH_TOKENS = 8192
 
 
 def cased_speller(tokenizer: Any) -> Speller:
-    return speller(partial(tokenizer.encode, add_special_tokens=False), cased=True)
+    """A word's subwords by a `tokenizers.Tokenizer`."""
+    return speller(lambda word: tokenizer.encode(word, add_special_tokens=False).ids, cased=True)
 
 
 class Teacher(TrainedNetwork):
@@ -46,7 +47,7 @@ class Teacher(TrainedNetwork):
     @cached_property
     def identity(self) -> str:
         encoder = pretrained.identity(self._encoder, self._revision)
-        return f"teacher-1 {self.weights} {encoder}{' int8' if quantised.is_best() else ''}"
+        return f"teacher-1 {self.weights} {encoder}{' int8-2' if quantised.is_best() else ''}"
 
     def vectors(self, places: Sequence[Place], cache: bool = True) -> Array:
         """It reads the verb's own sentence: neighbours help on the corpora that it learned from, but hurt elsewhere."""
@@ -67,22 +68,31 @@ class Teacher(TrainedNetwork):
     def _run(self, targets: list[tuple[str, int]]) -> Array:
         """The vectors of some texts' words, which single spaces divide."""
         with self._lock:
-            tokenizer, spell, model = self._loaded
+            spell, (opening, closing), top_states = self._loaded
             inputs = []
             for text, token in targets:
                 pieces = [spell(word) for word in text.split(" ")]
                 read = next(window.read for window in windows(pieces, TEACHER_ROOM) if token in window.own)
-                ids, anchors = joined(pieces[read.start : read.stop], tokenizer.bos_token_id)
-                inputs.append(((*ids, tokenizer.eos_token_id), anchors[token - read.start]))
-            # On a CPU a text runs alone, which costs little and makes its vector the same in any company.
-            states = pretrained.states(
-                tokenizer, model, inputs, 1, 1 if model.device.type == "cpu" else _GPU_BATCH_TOKENS
-            )
+                ids, anchors = joined(pieces[read.start : read.stop], opening)
+                inputs.append(((*ids, closing), anchors[token - read.start]))
+            states = top_states(inputs)
         projection = self._arrays["projection"].astype(np.float32)
-        return unit(np.array([projection[:, :-1] @ state + projection[:, -1] for state in states[:, 0]]))
+        return unit(np.array([projection[:, :-1] @ state + projection[:, -1] for state in states]))
 
     @cached_property
-    def _loaded(self) -> tuple[Any, Speller, Any]:
+    def _loaded(self) -> tuple[Speller, list[int], Callable[[Sequence[pretrained.Input]], Array]]:
+        """The encoder's spelling of a word, the ids that open and close a text, and its last states."""
+        if quantised.is_best():
+            encoder = quantised.QuantisedEncoder(self.identity, self._adapted)
+            return cased_speller(encoder.tokenizer), encoder.tokenizer.encode("").ids, encoder.top_states
+        tokenizer, model = self._adapted()
+        # On a CPU a text runs alone, which makes its vector the same in any company.
+        batch_tokens = 1 if pretrained.device() == "cpu" else _GPU_BATCH_TOKENS
+        states = partial(pretrained.states, tokenizer, pretrained.on_device(model), layers=1, batch_tokens=batch_tokens)
+        return cased_speller(tokenizer.backend_tokenizer), tokenizer.encode(""), lambda inputs: states(inputs)[:, 0]
+
+    def _adapted(self) -> tuple[Any, Any]:
+        """The tokenizer, and the PyTorch model with our changes."""
         import torch
 
         layers, _, width = self._arrays["attend_down"].shape
@@ -101,6 +111,4 @@ class Teacher(TrainedNetwork):
             for number, layer in enumerate(model.encoder.layer):
                 for module, change in zip(modules, (up[number].T @ down[number]).chunk(len(modules)), strict=True):
                     layer.get_submodule(module).weight.data += change
-        if quantised.is_best():
-            quantised.quantise(model, tokenizer)
-        return tokenizer, cased_speller(tokenizer), pretrained.on_device(model)
+        return tokenizer, model

@@ -51,6 +51,11 @@ class Extractor:
         small = [self.network] if Need.NETWORK in self.needs else []
         return list(dict.fromkeys(small + [TEACHER] * (Need.ENCODER in self.needs and self.encoder == TEACHER)))
 
+    @property
+    def has_large_encoder(self) -> bool:
+        """Whether a network runs that may be on a GPU, and is too large for a copy in every worker."""
+        return Need.ENCODER in self.needs or any(name != STUDENT for name in self.networks)
+
     def prepare(self) -> dict[str, str]:
         """Fetch and compile resources here, where a progress bar shows and an error is the user's to read.
 
@@ -143,8 +148,7 @@ def extract_together(
     if extractors[0].parser.gives_trees and (unparsed := int(np.sum(tables[0].measures.get("projected", 0)))):
         log.warning("benepar could not parse the sentences of %d instances; they got projected trees", unparsed)
     # A large encoder runs here, so that there is one copy of it however many workers there are.
-    is_done = all(extractor.network == STUDENT and Need.ENCODER not in extractor.needs for extractor in extractors)
-    sites = [] if is_done else sites_of(instances)
+    sites = sites_of(instances) if any(extractor.has_large_encoder for extractor in extractors) else []
     vectors: dict[str, Array] = {}
     encoded: dict[tuple[str, str], Array] = {}
     for extractor, table in zip(extractors, tables, strict=True):

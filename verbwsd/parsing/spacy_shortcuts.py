@@ -9,11 +9,11 @@ from thinc.api import Model, NumpyOps
 from verbwsd.storage import Array
 
 # All that a token's embedding may depend on, for `_embed_each_word_once` to be right.
-_WORD_ATTRIBUTES = ["ORTH", "NORM", "SPACY"]
+_WORD_ATTRIBUTES: list[Any] = ["ORTH", "NORM", "SPACY"]
 _FROM_SPELLING = {"LOWER", "PREFIX", "SUFFIX", "SHAPE", "IS_SPACE"}
 
 
-class _PredictingOps(NumpyOps):
+class _PredictingOps(NumpyOps):  # type: ignore[misc]
     def maxout(self, pieces: Any) -> Any:
         """Which piece won matters only to training, and finding it is most of the work."""
         highest = pieces[..., 0].copy()
@@ -43,7 +43,7 @@ def _reads_words_alone(embed: Any) -> bool:
 
 def _embed_each_word_once(model: Any, docs: list[Doc], is_train: bool) -> tuple[list[Array], Any]:
     tokens = np.concatenate([doc.to_array(_WORD_ATTRIBUTES) for doc in docs])
-    numbers: dict[tuple[int, ...], int] = {}
+    numbers: dict[tuple[Any, ...], int] = {}
     places = [numbers.setdefault(token, len(numbers)) for token in map(tuple, tokens.tolist())]
     words: Any = Doc(docs[0].vocab, [spelling for spelling, *_ in numbers])
     (vectors,) = model.layers[0].predict([words.from_array(_WORD_ATTRIBUTES, np.array(list(numbers), np.uint64))])

@@ -36,15 +36,17 @@ def tag_stream(
 ) -> Iterator[R]:
     """What `finish` makes of each chunk's tagged sentences. It runs in the worker, so formatting is parallel too."""
     remaining = iter(chunks)
+    shared = tagger.model.extractor().has_large_encoder  # Threads then share one copy of it.
     with ExitStack() as cleanup:
-        parcel = None
+        sent: Tagger | _Parcel | None = None
         for first in remaining:
             # Workers are worth starting only for input that is there already, and fills more than one chunk.
             if not runtime.scheduler and (runtime.jobs == 1 or not first.after):
                 yield _tag(tagger, options, finish, first)
                 continue
-            parcel = parcel or _parcel(tagger.model, runtime, cleanup)
-            yield from runtime.map(partial(_tag, parcel, options, finish), _until_quiet(first, remaining), "Tagging")
+            sent = sent or (tagger if shared and not runtime.scheduler else _parcel(tagger.model, runtime, cleanup))
+            tag = partial(_tag, sent, options, finish)
+            yield from runtime.map(tag, _until_quiet(first, remaining), "Tagging", threads=shared)
 
 
 def _until_quiet(first: Chunk, remaining: Iterator[Chunk]) -> Iterator[Chunk]:
