@@ -89,3 +89,8 @@ def test_sweep(tmp_path):
     assert (result["baseline"]["fine"]["micro"], result["variants"][2]["fine"]["micro"]) == (0.5, 1)
     verbwsd.write_report(result, tmp_path / "sweep.html")
     assert (tmp_path / "sweep.html").read_text("utf-8").count("<img") == 6
+
+
+def test_labels_that_are_not_wordnets_are_refused_not_scored_as_wrong(examples):
+    with pytest.raises(verbwsd.VerbWSDError, match=r"verbs\.csv: .* no label names one: manage"):
+        verbwsd.knowledge(examples / "verbs.csv")

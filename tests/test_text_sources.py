@@ -11,7 +11,7 @@ import pytest
 from hypothesis import given
 from hypothesis import strategies as st
 
-from verbwsd import VerbWSDError
+from verbwsd import VerbWSDError, textfiles
 from verbwsd.parsing.sentences import split
 from verbwsd.tagging.sources import open_text
 
@@ -182,3 +182,10 @@ def test_a_record_from_a_pipe_comes_before_the_pipe_closes(tmp_path, kind, openi
             pipe.write(written.encode())
             sentence = reader.submit(next, sentences).result(timeout=30)
             assert (sentence.text, sentence.flush) == ("Go now.", True)
+
+
+@pytest.mark.parametrize("encoding", ["utf-8", "cp1252"])
+def test_a_streamed_file_may_show_its_encoding_late(write, monkeypatch, encoding):
+    monkeypatch.setattr(textfiles, "_BLOCK_BYTES", 4096)
+    last = "Zoë sautéed “leeks”."
+    assert texts(write("late.txt", ("He ran.\n\n" * 1000 + last).encode(encoding)))[-1] == last

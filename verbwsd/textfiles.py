@@ -23,6 +23,7 @@ STDIN = Path("-")
 _BLOCK_BYTES = 1 << 22
 _PAGE_BYTES = 1 << 12
 _UNPACKERS: dict[bytes, Any] = {b"\x1f\x8b": gzip.open, b"\xfd7zXZ": lzma.open, b"BZh9": bz2.open}
+_UNDECODED = re.compile("[\udc80-\udcff]")
 _UP_TO_ASCII = re.compile(rb"(?:.*[\0-\x7f]{2}(?=(?:..)*\Z))?", re.DOTALL)
 
 
@@ -167,18 +168,24 @@ class LineStream:
         if len(sample) % _PAGE_BYTES == 0:  # Cut short, perhaps inside a character.
             sample = _UP_TO_ASCII.match(sample)[0]  # type: ignore[index]
         encoding = _decode(self.path, sample)[1].removesuffix("-variants")
-        decoder = codecs.getincrementaldecoder(encoding)("replace")
+        decoder = codecs.getincrementaldecoder(encoding)("surrogateescape" if encoding == "utf-8" else "replace")
         unfinished, count, more = "", 0, True
         while more:
             more = bool(block := stream.read1(_BLOCK_BYTES))
             lines = lines_of(unfinished + decoder.decode(block, not more))
             unfinished = lines.pop() if more and lines and not lines[-1].endswith("\n") else ""
             yield [
-                _mended(checked_line(self.path, number, line), encoding).removeprefix("\ufeff")
+                self._as_meant(checked_line(self.path, number, line), encoding).removeprefix("\ufeff")
                 for number, line in enumerate(lines, count + 1)
             ]
             count += len(lines)
             checked_line(self.path, count + 1, unfinished)
+
+    def _as_meant(self, line: str, encoding: str) -> str:
+        """A stream that began as UTF-8 may only have been ASCII so far, so a line that is not is judged anew."""
+        if _UNDECODED.search(line):
+            line, encoding = _decode(self.path, line.encode(errors="surrogateescape"))
+        return _mended(line, encoding)
 
 
 class TextLines:

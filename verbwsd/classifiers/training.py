@@ -32,7 +32,7 @@ class _Task(NamedTuple):
 
 def train_classifiers(
     shapes: Mapping[str, tuple[int, int]],
-    training_set: Callable[[str], TrainingSet],
+    training_sets: Callable[[Sequence[str]], Iterable[TrainingSet]],
     strength: float | None,
     seed: int,
     runtime: Runtime,
@@ -41,15 +41,15 @@ def train_classifiers(
 
     Args:
         shapes: Each verb's number of instances and of senses.
-        training_set: Makes a verb's rows, so that only a few verbs' are in memory at once.
+        training_sets: Yields some verbs' rows in turn, so that only a few verbs' are in memory at once.
         strength: scikit-learn's C, or None to choose it.
         seed: Picks the verbs on which C is chosen.
         runtime: The workers.
     """
     verbs = sorted(shapes, key=lambda verb: (-shapes[verb][0], verb))
     held_out: dict[str, Array] = {}
-    sample = {verb: training_set(verb) for verb in (() if strength else _tuning_verbs(verbs, shapes, seed))}
-    if tuning := {verb: data for verb, data in sample.items() if len(data.held_out)}:
+    sample = [] if strength else _tuning_verbs(verbs, shapes, seed)
+    if tuning := {verb: data for verb, data in zip(sample, training_sets(sample), strict=True) if len(data.held_out)}:
         tasks = [_Task(verb, data, STRENGTHS, None) for verb, data in tuning.items()]
         trials = {verb: logits for verb, logits, _ in _run(tasks, runtime, "Choosing C")}
         best = int(np.sum([_losses(trials[verb], data) for verb, data in tuning.items()], axis=0).min(1).argmin())
@@ -57,7 +57,10 @@ def train_classifiers(
     strength = strength or STRENGTHS[1]
 
     classifiers = {}
-    finals = (_Task(verb, training_set(verb), [] if verb in held_out else [strength], strength) for verb in verbs)
+    finals = (
+        _Task(verb, data, [] if verb in held_out else [strength], strength)
+        for verb, data in zip(verbs, training_sets(verbs), strict=True)
+    )
     for verb, logits, classifier in _run(finals, runtime, "Training"):
         assert classifier is not None
         classifiers[verb] = classifier

@@ -4,6 +4,7 @@ from collections.abc import Sequence
 from dataclasses import replace
 from functools import partial
 
+from verbwsd.errors import InputError, preview
 from verbwsd.evaluation import Json
 from verbwsd.evaluation.held_out import assess
 from verbwsd.evaluation.scorecard import Scorecard
@@ -12,6 +13,7 @@ from verbwsd.instances import Corpus, Prediction
 from verbwsd.inventories.wordnet_labels import wordnet_key
 from verbwsd.knowledge_based.disambiguation import answer, first_senses
 from verbwsd.knowledge_based.selection import Selector, select
+from verbwsd.lexicon.keys import is_sense_key
 from verbwsd.model.glosses import gloss_of
 from verbwsd.parallel import Runtime
 from verbwsd.parsing.parser import Parser
@@ -44,6 +46,9 @@ def with_wordnet_keys(corpus: Corpus) -> Corpus:
     keys = {
         (label, instance.lemma): wordnet_key(label, instance.lemma) for instance in corpus for label in instance.senses
     }
+    if not any(map(is_sense_key, keys.values())):
+        labels = preview(list(dict.fromkeys(label for label, _ in keys)))
+        raise InputError(f"{corpus.name}: the answers are WordNet's senses, but no label names one: {labels}")
     keyed = corpus.holding(
         replace(instance, senses=tuple(keys[label, instance.lemma] for label in instance.senses)) for instance in corpus
     )

@@ -21,13 +21,14 @@ from verbwsd.features.target import Site, Target, sites_of, targets_at
 from verbwsd.instances import Instance
 from verbwsd.lexicon import wordnet
 from verbwsd.overlap import FINGERPRINTS, fingerprints
-from verbwsd.parallel import Runtime, pools, tapering, without_collector
+from verbwsd.parallel import Runtime, batches, pools, tapering, without_collector
 from verbwsd.parsing.analysis import Analysis
 from verbwsd.parsing.parser import Parser
 from verbwsd.progress import log
 from verbwsd.storage import Array
 
 _CHUNK = 400  # instances
+_JOINED_CHUNKS = 25
 _LARGE = 20_000  # instances; after so many, the workers' parsers are not worth their memory
 
 
@@ -141,7 +142,9 @@ def extract_together(
     if not instances:
         return [start_table([], False) for _ in extractors]
     chunks = runtime.map(partial(_extract_chunk, extractors), tapering(instances, _CHUNK), "Reading")
-    parts = list(zip(*chunks, strict=True))
+    # Joined as they come, since the memory of many small arrays is not given back to the system.
+    joined = (list(map(stack, zip(*some, strict=True))) for some in batches(chunks, _JOINED_CHUNKS))
+    parts = list(zip(*joined, strict=True))
     if len(instances) >= _LARGE:
         pools.release()
     tables = [stack(parts.pop(0)) for _ in extractors]

@@ -123,6 +123,8 @@ class FeatureTable:
 def stack(tables: Sequence[FeatureTable]) -> FeatureTable:
     from scipy.sparse import vstack
 
+    if len(tables) == 1:
+        return tables[0]
     first = tables[0]
     return FeatureTable(
         np.vstack([table.fingerprints for table in tables]),

@@ -1,8 +1,9 @@
 """The verbs' own classifiers as a scorer."""
 
 from collections import defaultdict
-from collections.abc import Callable, Iterable, Mapping, Sequence
+from collections.abc import Iterable, Iterator, Mapping, Sequence
 from dataclasses import dataclass, field, replace
+from functools import partial
 from typing import TYPE_CHECKING, ClassVar, Self
 
 import numpy as np
@@ -10,7 +11,7 @@ import numpy as np
 from verbwsd.classifiers.lost_parse import with_stand_ins
 from verbwsd.classifiers.maxent import MaxEnt
 from verbwsd.features.registry import GROUPS
-from verbwsd.features.table import KEYS, FeatureTable, stack
+from verbwsd.features.table import KEYS, FeatureTable
 from verbwsd.inventories.base import SenseInventory
 from verbwsd.model.candidates import Candidates, Options
 from verbwsd.model.labelled import LabelledData
@@ -25,6 +26,7 @@ if TYPE_CHECKING:
 FAMILY = "classifier"  # `explain` shares its push out among the feature families.
 _STAND_INS = "stand-ins"  # a block of the table
 _ENOUGH_ROWS = 300  # of a verb, to weigh its stand-ins
+_ROWS_AT_ONCE = 5000  # Joining a whole table's groups would double its memory.
 
 
 def without_parse(table: FeatureTable, rows: Array | None = None) -> FeatureTable:
@@ -61,7 +63,8 @@ class Classifiers(Scorer):
         if not (data.verbs and settings.feature_groups):
             return None
         shapes = {name: verb.labels.shape for name, verb in data.verbs.items()}
-        trained = train_classifiers(shapes, _training_sets(data), settings.regularisation, settings.seed, data.runtime)
+        rows_of = partial(_training_sets, data)
+        trained = train_classifiers(shapes, rows_of, settings.regularisation, settings.seed, data.runtime)
         held_out = {
             row: logits
             for name, verb in data.verbs.items()
@@ -134,7 +137,7 @@ def _ready_for_lost_parses(classifiers: dict[str, MaxEnt], data: LabelledData) -
     if not (is_needed and samples):
         return classifiers
     ready = {}
-    for names in batches(samples, 10_000, lambda name: len(samples[name])):
+    for names in batches(samples, _ROWS_AT_ONCE, lambda name: len(samples[name])):
         table = data.table.take(np.concatenate([samples[name] for name in names]))
         blank = without_parse(table)
         designs, first = [view.design(groups) for view in (table, blank)], 0
@@ -145,22 +148,19 @@ def _ready_for_lost_parses(classifiers: dict[str, MaxEnt], data: LabelledData) -
     return classifiers | ready
 
 
-def _training_sets(data: LabelledData) -> Callable[[str], "TrainingSet"]:
-    """With dropout, some instances are learned a second time without their parse."""
+def _training_sets(data: LabelledData, names: Sequence[str]) -> Iterator["TrainingSet"]:
+    """The rows of each named verb. With dropout, some instances are learned a second time without their parse."""
     from verbwsd.classifiers.fitting import TrainingSet
 
-    table, settings = data.table, data.settings
-    is_copied = np.random.default_rng(settings.seed).random(len(table)) < settings.dropout
-    copy_of = len(table) + is_copied.cumsum() - 1
-    if is_copied.any():
-        both = stack([table, table.take(np.flatnonzero(is_copied))])
-        table = without_parse(both, np.arange(len(both)) >= len(table))
-    features, dense = table.design([*settings.feature_groups, _STAND_INS])
-
-    def training_set(name: str) -> TrainingSet:
-        verb = data.verbs[name]
-        again = np.flatnonzero(is_copied[verb.rows])
-        own, rows = np.append(np.arange(len(verb.rows)), again), np.append(verb.rows, copy_of[verb.rows[again]])
-        return TrainingSet(features[rows], dense[rows], verb.labels[own], verb.folds[own], verb.held_out)
-
-    return training_set
+    settings = data.settings
+    is_copied = np.random.default_rng(settings.seed).random(len(data.table)) < settings.dropout
+    for verbs in batches(map(data.verbs.__getitem__, names), _ROWS_AT_ONCE, lambda verb: len(verb.rows)):
+        places = [np.append(np.arange(len(verb.rows)), np.flatnonzero(is_copied[verb.rows])) for verb in verbs]
+        pairs = list(zip(verbs, places, strict=True))
+        table = data.table.take(np.concatenate([verb.rows[own] for verb, own in pairs]))
+        if settings.dropout:
+            table = without_parse(table, np.concatenate([np.arange(len(own)) >= len(verb.rows) for verb, own in pairs]))
+        (features, dense), first = table.design([*settings.feature_groups, _STAND_INS]), 0
+        for verb, own in pairs:
+            rows = slice(first, first := first + len(own))
+            yield TrainingSet(features[rows], dense[rows], verb.labels[own], verb.folds[own], verb.held_out)
