@@ -48,7 +48,10 @@ def with_wordnet_keys(corpus: Corpus) -> Corpus:
     }
     if not any(map(is_sense_key, keys.values())):
         labels = preview(list(dict.fromkeys(label for label, _ in keys)))
-        raise InputError(f"{corpus.name}: the answers are WordNet's senses, but no label names one: {labels}")
+        raise InputError(
+            f"{corpus.name}: the answers are WordNet's senses, but no label names one: {labels}. "
+            "To have them unscored, use --answers FILE"
+        )
     keyed = corpus.holding(
         replace(instance, senses=tuple(keys[label, instance.lemma] for label in instance.senses)) for instance in corpus
     )

@@ -3,6 +3,7 @@
 import json
 from bisect import bisect_left
 from collections.abc import Collection, Mapping
+from functools import cached_property
 from typing import Any
 
 import numpy as np
@@ -48,6 +49,14 @@ class Lookup:
     def __init__(self, name: str, arrays: Mapping[str, Array]) -> None:
         self._hashes = arrays[f"{name}_hashes"]
         self._bounds, self._values = arrays[f"{name}_bounds"].data, arrays[f"{name}_values"].data
+
+    @cached_property
+    def _present(self) -> frozenset[int]:
+        return frozenset(self._hashes.tolist())
+
+    def __contains__(self, key: str) -> bool:
+        """Several times as quick as `get`, once a set of the keys has been made."""
+        return _hash(key) in self._present
 
     def get(self, key: str, default: Any = None) -> Any:
         at = position(self._hashes, key)

@@ -64,9 +64,9 @@ def base_forms(word: str, pos: str = "v") -> tuple[str, ...]:
     word = _plain(word) if pos == "v" else word.lower().replace("’", "'")
     if pos == "v" and word in _CONTRACTED:
         return tuple(_CONTRACTED[word])
-    bases = [base for base in wordnet.irregular_bases(word, pos) if wordnet.senses(base, pos)]
+    bases = [base for base in wordnet.irregular_bases(word, pos) if wordnet.is_lemma(base, pos)]
     bases = bases or _regular_bases(word, pos)
-    known = [base for base in dict.fromkeys([word, *bases]) if wordnet.senses(base, pos)]
+    known = [base for base in dict.fromkeys([word, *bases]) if wordnet.is_lemma(base, pos)]
     if len(known) > 1 and pos == "v":
         known.sort(key=lambda base: (_is_misformed(word, base), -shipped("wordnet", "usage").get(base, 0)))
     elif len(known) > 1:
@@ -210,4 +210,4 @@ def verb_tag(word: str, lemma: str) -> str:
 def likeliest_entry(word: str) -> tuple[str, str] | None:
     """The most frequent lemma and part of speech for an untagged word."""
     entries = [(base, pos) for pos in _ENDINGS for base in base_forms(word, pos)]
-    return max(entries, key=lambda entry: _frequency(*entry), default=None)
+    return entries[0] if len(entries) == 1 else max(entries, key=lambda entry: _frequency(*entry), default=None)

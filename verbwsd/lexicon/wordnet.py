@@ -59,6 +59,7 @@ def _table(name: str) -> Lookup:
     return Lookup(name, _compiled()[1])
 
 
+@cache
 def _forms(name: str, pos: str) -> Lookup:
     return shipped("wordnet", name) if pos == "v" else _table(name)
 
@@ -76,6 +77,10 @@ def senses(lemma: str, pos: str = "v") -> tuple[Sense, ...]:
     'keep%2:42:00::'
     """
     return tuple(map(Sense._make, _forms("senses", pos).get(f"{lemma}|{pos}", ())))
+
+
+def is_lemma(word: str, pos: str) -> bool:
+    return f"{word}|{pos}" in _forms("senses", pos)
 
 
 @cache
@@ -130,7 +135,8 @@ def lineage(synset_id: str) -> tuple[str, ...]:
 
 
 def irregular_bases(form: str, pos: str) -> list[str]:
-    return list(_forms("irregular", pos).get(f"{form}|{pos}", ()))
+    table, key = _forms("irregular", pos), f"{form}|{pos}"
+    return list(table.get(key)) if key in table else []
 
 
 def multiword_verbs(verb: str) -> list[str]:

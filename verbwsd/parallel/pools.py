@@ -143,6 +143,7 @@ def _follow_parent(parent: int) -> None:
         os._exit(1)
 
     signal.signal(signal.SIGINT, signal.SIG_IGN)
+    gc.set_threshold(100_000)  # Imports and pipelines make many lasting objects and little garbage.
     atexit.register(gc.freeze)  # Collecting a pipeline that is about to vanish takes half a second.
     if os.name == "posix":
         threading.Thread(target=watch, daemon=True).start()
