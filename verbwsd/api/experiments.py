@@ -16,6 +16,7 @@ from verbwsd.evaluation.crossval import cross_validate
 from verbwsd.evaluation.difficulty import MEASURES
 from verbwsd.evaluation.experiment import Experiment
 from verbwsd.evaluation.transfer import Transfer
+from verbwsd.evaluation.trials import expect_trials
 from verbwsd.instances import Corpus
 from verbwsd.model.glosses import gloss_of
 from verbwsd.model.settings import Settings, choose_settings
@@ -144,6 +145,7 @@ def ablate(
     design = _Design(Runtime(jobs, cache, scheduler), folds, seeds, resample, answers, glosses, lines)
     variants = ablation.plan(settings, mode, _listed(groups))
     held_out = None if test is None else read(test, key)
+    expect_trials(len(held_out or ()), design.runtime)
     taught = Corpus() if train is None and held_out else read(train, train_key if held_out else train_key or key)
     experiment = design.experiment(taught, held_out, ablation.richest(variants))
     return Ablation(ablation.ablate(experiment, variants))

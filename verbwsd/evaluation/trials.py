@@ -39,6 +39,12 @@ class Outcome(NamedTuple):
     references: list[Reference]
 
 
+def expect_trials(size: int, runtime: Runtime) -> None:
+    """Say that trials on about `size` instances are coming. A worker takes over a second to import the learner."""
+    if _MOST_ROWS / 10 <= size <= _MOST_ROWS:
+        runtime.warm_up("sklearn.linear_model")
+
+
 def run_trials(
     trials: Iterable[Trial], sizes: Sequence[int], inventory: SenseInventory, runtime: Runtime
 ) -> Iterator[Outcome]:

@@ -7,8 +7,9 @@ import sys
 import threading
 import time
 from collections.abc import Callable, Iterator
-from contextlib import contextmanager
+from contextlib import contextmanager, suppress
 from dataclasses import dataclass
+from importlib import import_module
 from typing import Any, NamedTuple
 
 from verbwsd.errors import ResourceError
@@ -88,6 +89,19 @@ def processes(workers: int) -> Iterator[Pool]:
             kept.users -= 1
             if unfinished and not kept.users:  # After Ctrl-C or an error, nobody should wait for the rest.
                 _stop(kept)
+
+
+def warm_up(workers: int, module: str) -> None:
+    """Nothing is awaited: a failure shows when the first real task meets it."""
+    from concurrent.futures import BrokenExecutor
+
+    with _keeping, suppress(BrokenExecutor):
+        for _ in range(workers):
+            _ready(workers).executor.submit(_import, module)
+
+
+def _import(module: str) -> None:
+    import_module(module)
 
 
 def _ready(workers: int) -> _Kept:

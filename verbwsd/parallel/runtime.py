@@ -54,6 +54,11 @@ class Runtime:
         total = len(tasks) if isinstance(tasks, Sized) else total
         return track(self._results(function, iter(tasks), threads), label, total)
 
+    def warm_up(self, module: str) -> None:
+        """Have this machine's workers start and import `module`, while the caller gets their tasks ready."""
+        if not self.scheduler and pools.may_start_processes() and (workers := self.jobs or pools.cores()) > 1:
+            pools.warm_up(workers, module)
+
     def _results(self, function: Callable[[T], R], tasks: Iterator[T], threads: bool) -> Iterator[R]:
         if self.scheduler:
             return _in_order(cluster(self.scheduler, threads), function, tasks)
