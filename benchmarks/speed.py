@@ -8,10 +8,10 @@ of the verbs. Without rows, the first seven run at size 1. The baselines are the
 
 import argparse
 import contextlib
+import csv
 import json
 import os
 import re
-import shutil
 import sys
 import tempfile
 from collections.abc import Callable, Sequence
@@ -168,33 +168,65 @@ def scaling(size: float) -> None:
 
 
 def doors(size: float) -> None:
-    """100,000 words through the command, the function and the spaCy component."""
+    """100,000 words through the command and the function, and a tenth of that through the spaCy component."""
     text = brown_text(words := round(size * 100_000))
     paragraphs = f"open({text!r}, encoding='utf-8').read().split('\\n\\n')"
     show(f"tag, {words:,} words", timed(cli("tag", text, "-o", "out.jsonl")))
     show("  verbwsd.tag on the file", timed(python(f"verbwsd.tag(pathlib.Path({text!r}))")))
     show("  verbwsd.tag on a list of paragraphs", timed(python(f"verbwsd.tag({paragraphs})")))
+    brown_text(words // 10)
     pipeline = f"import spacy; nlp = spacy.load({str(spacy_pipeline(DEFAULT))!r}); nlp.add_pipe('verbwsd')"
     ours = timed(python(f"{pipeline}; sum(map(len, nlp.pipe({paragraphs}, batch_size=64)))"))
-    show("  spaCy with the component, beside spaCy without", ours, timed(stock(text, 1)))
+    show(f"spaCy with the component, {words // 10:,} words, beside without", ours, timed(stock(text, 1)))
 
 
-def small(_: float) -> None:
-    """Every other command and function, and the estimator, on the example files with analyses cached."""
-    shutil.copytree(ROOT / "data" / "examples", ".", dirs_exist_ok=True)
-    timed(cli("train", corpus := "verbs.csv", "-o", "own"), cli("predict", "own", corpus, "-o", "key"))
-    show("--help", timed(cli("--help")))
-    calls = {
-        "score": ["key", "key"], "compare": ["key", "key", "key"], "inspect": [corpus], "evaluate": ["own", corpus],
-        "predict": ["own", corpus], "explain": ["own", "She [runs] a cafe."], "crossval": [corpus], "ablate": [corpus],
-        "robustness": [corpus, corpus], "suggest": ["own", Path("story.txt")],
-    }  # fmt: skip
-    for name, arguments in calls.items():
-        written = [f"pathlib.Path({str(value)!r})" if isinstance(value, Path) else repr(value) for value in arguments]
-        show(name, timed(cli(name, *arguments)))
-        show("  from Python", timed(python(f"verbwsd.{name}({', '.join(written)})")))
-    fit = f"corpus = verbwsd.read_corpus({corpus!r}); verbwsd.SenseClassifier().fit(corpus).predict(corpus)"
+def labelled_brown(count: int) -> None:
+    """Write train.csv and test.csv, of `count` and half as many model-labelled verbs, and the text in brown.txt."""
+    text = Path(brown_text(16 * count)).read_text("utf-8")
+    rows = [
+        (f"{verb.sentence // 100}", verb.lemma, verb.sense, mark(sentence.text, *map(sentence.position, span)))
+        for sentence, verbs, _ in verbwsd.tag_sentences(text)
+        for verb in verbs
+        if verb.sense and (span := (verb.start, verb.end))
+    ]
+    for name, part in {"train.csv": rows[:count], "test.csv": rows[count : count + count // 2]}.items():
+        with open(name, "w", encoding="utf-8", newline="") as file:
+            csv.writer(file).writerows([("document", "lemma", "sense", "text"), *part])
+
+
+def commands(size: float) -> None:
+    """Every other command, its function, and the estimator, on 1,000 labelled verbs whose parses are cached."""
+    labelled_brown(count := round(1000 * size))
+    train, test, text, sentence = "train.csv", "test.csv", Path("brown.txt"), "She [runs] a cafe."
+    show(f"train, {count:,} verbs, no cache", timed(cli("train", train, "-o", "own", "--no-cache")))
+    timed(cli("train", train, "-o", "own"), cli("predict", "own", test, "-o", "key"), cli("explain", "own", sentence))
+    calls: dict[str, tuple[list[object], dict[str, object]]] = {
+        "train": ([train], {"output": "own"}),
+        "predict": (["own", test], {}),
+        "evaluate": (["own", test], {}),
+        "score": (["key", "key"], {}),
+        "compare": (["key", "key", "key"], {}),
+        "inspect": ([train], {}),
+        "crossval": ([train], {}),
+        "ablate": ([train, test], {"groups": "syntactic"}),
+        "robustness": ([train, test], {}),
+        "knowledge": ([train], {}),
+        "suggest": (["own", text], {}),
+        "explain": (["own", sentence], {}),
+    }
+    for name, (arguments, keywords) in calls.items():
+        show(name, timed(cli(name, *arguments, *(f"--{option}={value}" for option, value in keywords.items()))))
+        given = [f"pathlib.Path({str(value)!r})" if isinstance(value, Path) else repr(value) for value in arguments]
+        show("  from Python", timed(python(f"verbwsd.{name}({', '.join(given)}, **{keywords})")))
+    show("features", timed(cli("features", sentence)))
+    show("tag --concordance", timed(cli("tag", text, "--concordance", "--verbs", "make,take")))
+    fit = f"verbwsd.SenseClassifier().fit(verbwsd.read_corpus({train!r})).predict(verbwsd.read_corpus({test!r}))"
     show("SenseClassifier, fit and predict", timed(python(fit)))
+
+
+def replicate(_: float) -> None:
+    """Chen & Palmer's four tables, no cache."""
+    show("replicate", timed(cli("replicate", "--no-cache")))
 
 
 def knowledge(_: float) -> None:
@@ -223,7 +255,9 @@ def koeling(_: float) -> None:
 
 
 MAIN_ROWS = (tag, sentence, paper, default, ablation, neural, semcor)
-ROWS = {row.__name__: row for row in (*MAIN_ROWS, semcor_ablation, scaling, doors, small, knowledge, koeling)}
+ROWS = {
+    row.__name__: row for row in (*MAIN_ROWS, semcor_ablation, scaling, doors, commands, replicate, knowledge, koeling)
+}
 
 
 def sized_row(argument: str) -> tuple[Callable[[float], None], float]:

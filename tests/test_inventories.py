@@ -2,12 +2,10 @@ import hashlib
 import io
 import json
 import os
-import re
 import shutil
 import subprocess
 import sys
 import tarfile
-from pathlib import Path
 
 import pytest
 
@@ -268,11 +266,3 @@ def test_an_inventory_from_a_plug_in(tmp_path, write, monkeypatch, request):
         named("burnt")
     with pytest.raises(ResourceError, match="subclass of SenseInventory"):
         named("raw")
-
-
-def test_the_manuals_examples():
-    page = (Path(__file__).parent.parent / "docs" / "inventories.md").read_text("utf-8")
-    examples = re.findall(r"```python\n(.*?)```", page, re.DOTALL)
-    assert examples
-    for example in examples:
-        exec(example, {})

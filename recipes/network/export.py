@@ -18,7 +18,8 @@ from verbwsd.encoders.base import Place
 from verbwsd.encoders.onnx_graph import rounded
 from verbwsd.encoders.phrases import KINDS
 from verbwsd.encoders.teacher import ADAPTED
-from verbwsd.encoders.weights import FORMAT, SENSES, read_weights, sense_hash, unit
+from verbwsd.encoders.weights import FORMAT, SENSES, read_weights, sense_hash
+from verbwsd.lexicon.vectors import unit
 from verbwsd.storage import Array, write_bundle
 
 _LARGEST_IN_TABLES = 31  # Few distinct values compress well, and move a cosine by about 0.002.
@@ -30,7 +31,7 @@ class Export:
         hashes = np.array([sense_hash(INVENTORIES[m.inventory], m.entry, m.id) for m in prepared.meanings], np.uint64)
         self.order = hashes.argsort()
         vectors = {name: rounded(tables[name], _LARGEST_IN_TABLES)[0] for name in ("learned", "definitions")}
-        self.learned = torch.tensor(unit(vectors["learned"]), device=DEVICE)
+        self.learned = torch.tensor(unit(vectors["learned"].astype(np.float32)), device=DEVICE)
         seen = np.array(prepared.seen, np.min_scalar_type(max(prepared.seen)))
         arrays = {name: array[self.order] for name, array in {"hashes": hashes, **vectors}.items()}
         self.senses = self._write(SENSES, {"held_out": prepared.held_out}, {**arrays, "seen": seen})

@@ -18,8 +18,8 @@ from verbwsd.reports.tagged_text import Style
 from verbwsd.sense_model.described import learned_part
 from verbwsd.tagging.chunks import CHUNK_CHARACTERS, Chunk, chunks_of
 from verbwsd.tagging.sources import TextSource, open_text
-from verbwsd.tagging.stream import tag_stream, with_verbs
-from verbwsd.tagging.tagged import TaggedSentence, TagOptions, lemma_set
+from verbwsd.tagging.stream import tag_stream, with_definitions, with_verbs
+from verbwsd.tagging.tagged import TaggedSentence, TagOptions, all_definitions, lemma_set
 from verbwsd.tagging.tagger import Tagger
 from verbwsd.textfiles import suffix_of
 
@@ -76,20 +76,27 @@ class Job:
         chunks = chunks_of(self.source) if chunks is None else chunks
         return tag_stream(self.tagger, chunks, self.options, self.runtime, finish)
 
+    def _quoting(self, finish: Callable[[list[TaggedSentence]], R]) -> Callable[[list[TaggedSentence]], R]:
+        """A `finish` that reads the senses' definitions, made fit for any worker."""
+        published = learned_part(self.tagger.model.listed) if self.runtime.scheduler else None
+        return partial(with_definitions, all_definitions(published), finish) if published else finish
+
     def sentences(self) -> Iterator[TaggedSentence]:
         return chain.from_iterable(self._run(with_verbs))
 
     def _texts(self, kind: str, style: Style, chunks: Iterable[Chunk] | None = None) -> Iterator[str]:
         kinds = {self.source.kind or suffix_of(file)[1:] for file in self.source.files} or {self.source.kind or ""}
         options = replace(self.options, parse=kind == "conllu" and kinds != {"conllu"})
-        return replace(self, options=options)._run(partial(tagged_text.format_sentences, kind, style), chunks)
+        finish = partial(tagged_text.format_sentences, kind, style)
+        shows_definitions = kind not in ("text", "conllu")
+        return replace(self, options=options)._run(self._quoting(finish) if shows_definitions else finish, chunks)
 
     def write(self, stream: IO[bytes], kind: str, style: Style) -> None:
         """Tag into `stream` in the format `kind`, each part as soon as it is ready."""
         from verbwsd.reports import sheets
 
         if kind in tagged_text.TABLES:
-            sheets.write_rows(stream, kind, tagged_text.COLUMNS, self._run(tagged_text.table_rows))
+            sheets.write_rows(stream, kind, tagged_text.COLUMNS, self._run(self._quoting(tagged_text.table_rows)))
             return
         texts = self._texts(kind, style)
         for text in sheets.json_array(texts) if kind == "json" else chain([tagged_text.opening(kind)], texts):

@@ -11,10 +11,11 @@ import numpy as np
 from verbwsd.encoders import pretrained, quantised
 from verbwsd.encoders.base import Place
 from verbwsd.encoders.inputs import TEACHER_ROOM, Speller, calmed, description_words, joined, speller, windows, word_at
-from verbwsd.encoders.weights import TrainedNetwork, unit
+from verbwsd.encoders.weights import TrainedNetwork
 from verbwsd.encoders.words import cased_words
 from verbwsd.errors import ModelError
 from verbwsd.inventories.base import Description
+from verbwsd.lexicon.vectors import unit
 from verbwsd.storage import Array
 
 # Each adapter of a layer, and the modules whose rows it changes.
@@ -63,7 +64,7 @@ class Teacher(TrainedNetwork):
     def _encoded(self, targets: list[tuple[str, int]], cache: bool) -> Array:
         if not targets:
             return np.zeros((0, self.dimensions), np.float32)
-        return unit(pretrained.remembered_vectors(self.identity, targets, self._run, cache))
+        return unit(pretrained.remembered_vectors(self.identity, targets, self._run, cache).astype(np.float32))
 
     def _run(self, targets: list[tuple[str, int]]) -> Array:
         """The vectors of some texts' words, which single spaces divide."""

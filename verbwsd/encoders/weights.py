@@ -11,6 +11,7 @@ from xxhash import xxh3_64_intdigest
 from verbwsd import overlap
 from verbwsd.errors import ModelError
 from verbwsd.inventories.base import Sense
+from verbwsd.lexicon.vectors import unit
 from verbwsd.storage import MANIFEST, Array, Bundle, read_arrays, read_manifest
 
 READY = Path(__file__).parent.parent / "ready"
@@ -45,13 +46,6 @@ def _shortened(fingerprints: Array) -> Array:
     return np.asarray(fingerprints, np.uint64)[:, : overlap.CERTAIN] >> _DROPPED_BITS
 
 
-def unit(vectors: Array) -> Array:
-    """Each row at length one; a row of zeros stays so."""
-    vectors = vectors.astype(np.float32)
-    lengths: Array = np.maximum(np.sqrt((vectors * vectors).sum(-1, keepdims=True)), 1e-12)
-    return vectors / lengths
-
-
 @cache
 def _tables(folder: Path) -> Bundle:
     return read_weights(folder)
@@ -74,12 +68,12 @@ class TrainedNetwork:
 
     def learned(self, inventory: str, senses: Sequence[Sense]) -> tuple[Array, Array]:
         rows, known = self._rows(inventory, senses)
-        vectors = unit(self._tables["learned"][rows] * known[:, None])
+        vectors = unit(self._tables["learned"][rows] * known[:, None].astype(np.float32))
         return vectors, self._biases[rows].astype(np.float32) * known
 
     def definitions(self, inventory: str, senses: Sequence[Sense]) -> Array:
         rows, known = self._rows(inventory, senses)
-        return unit(self._tables["definitions"][rows] * known[:, None])
+        return unit(self._tables["definitions"][rows] * known[:, None].astype(np.float32))
 
     def saw(self, fingerprints: Array) -> Array:
         if not len(fingerprints):

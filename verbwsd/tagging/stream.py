@@ -1,6 +1,6 @@
 """Tag a stream of chunks on workers, in input order."""
 
-from collections.abc import Callable, Iterable, Iterator
+from collections.abc import Callable, Iterable, Iterator, Mapping
 from contextlib import ExitStack
 from dataclasses import dataclass, field, replace
 from functools import lru_cache, partial
@@ -16,7 +16,7 @@ from verbwsd.model.model import Model
 from verbwsd.parallel import Runtime, without_collector
 from verbwsd.storage import Bundle
 from verbwsd.tagging.chunks import Chunk
-from verbwsd.tagging.tagged import TaggedSentence, TagOptions
+from verbwsd.tagging.tagged import Citation, TaggedSentence, TagOptions
 from verbwsd.tagging.tagger import Tagger
 
 R = TypeVar("R")
@@ -25,6 +25,16 @@ R = TypeVar("R")
 def with_verbs(sentences: list[TaggedSentence]) -> list[TaggedSentence]:
     """A `finish` that sends back only what has a verb."""
     return [tagged for tagged in sentences if tagged.verbs]
+
+
+def with_definitions(
+    definitions: Mapping[Citation, str], finish: Callable[[list[TaggedSentence]], R], sentences: list[TaggedSentence]
+) -> R:
+    """A `finish` that brings the definitions along, for a worker that may be unable to fetch them."""
+    for verb in (verb for tagged in sentences for verb in tagged.verbs):
+        if isinstance(verb.definition, Citation):
+            verb.definition = definitions[verb.definition]
+    return finish(sentences)
 
 
 def tag_stream(

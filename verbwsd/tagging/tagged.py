@@ -7,6 +7,7 @@ from typing import Any, NamedTuple
 
 from verbwsd.errors import InputError
 from verbwsd.instances import Source, normal_lemma
+from verbwsd.inventories.base import SenseInventory
 from verbwsd.inventories.registry import named
 from verbwsd.lexicon.wordnet import WORDS_REMEMBERED
 from verbwsd.parsing.analysis import Analysis
@@ -51,6 +52,12 @@ def _cited(name: str, entry: str, id: str) -> str:
     inventory = named(name)
     sense = inventory.sense(id, entry)
     return inventory.definition(sense) if sense else ""
+
+
+def all_definitions(inventory: SenseInventory) -> dict[Citation, str]:
+    """What `quoted` gives for every sense of a published `inventory`."""
+    senses = (sense for entry in inventory.entries() for sense in inventory.senses(entry))
+    return {Citation(inventory.kind, sense.entry, sense.id): inventory.definition(sense) for sense in senses}
 
 
 @dataclass
