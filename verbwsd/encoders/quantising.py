@@ -15,14 +15,15 @@ _SAMPLE = (
     "it was hard to tell whether he meant it. Prices fell sharply that spring (by about 12%), and few could pay."
 )
 _ZERO, _LARGEST_INPUT = np.uint8(128), np.float32(127)
+_WEIGHTS_SHARE = 0.35  # leaves the vectors nearest to those in floats
 
 
 @torch.no_grad()
 def quantise(tokenizer: Any, model: Any) -> Bundle:
     """A graph for the embeddings and one for each layer, so that loading never holds two copies of all."""
-    peaks = _peaks(model, tokenizer.encode(_SAMPLE))
+    samples = _inputs_of(model, tokenizer.encode(_SAMPLE))
     layers = {
-        f"layer_{number}": _LayerGraph(peaks).of(layer, model.config.num_attention_heads)
+        f"layer_{number}": _LayerGraph(samples).of(layer, model.config.num_attention_heads)
         for number, layer in enumerate(model.encoder.layer)
     }
     return {"layers": list(layers)}, {
@@ -33,18 +34,18 @@ def quantise(tokenizer: Any, model: Any) -> Bundle:
     }
 
 
-def _peaks(model: Any, ids: Sequence[int]) -> dict[Any, Any]:
-    """For each linear layer, the highest value that each of its inputs takes on a text."""
-    peaks = {}
+def _inputs_of(model: Any, ids: Sequence[int]) -> dict[Any, Any]:
+    """For each linear layer, its input for each token of a text."""
+    samples = {}
 
     def note(layer: Any, inputs: Any) -> None:
-        peaks[layer] = inputs[0].flatten(0, -2).abs().amax(0) + 1e-6
+        samples[layer] = inputs[0].flatten(0, -2)
 
     for layer in model.modules():
         if isinstance(layer, torch.nn.Linear):
             layer.register_forward_pre_hook(note)
     model(input_ids=torch.tensor([ids]))
-    return peaks
+    return samples
 
 
 def _embeddings(embeddings: Any) -> Array:
@@ -58,9 +59,9 @@ def _embeddings(embeddings: Any) -> Array:
 
 
 class _LayerGraph(Graph):
-    def __init__(self, peaks: Mapping[Any, Any]) -> None:
+    def __init__(self, samples: Mapping[Any, Any]) -> None:
         super().__init__()
-        self._peaks = peaks
+        self._samples = samples
 
     def of(self, layer: Any, heads: int) -> Array:
         """From the `states` of some texts of one length to the next layer's, for the wanted `rows` of all tokens."""
@@ -77,11 +78,15 @@ class _LayerGraph(Graph):
 
     def _dense(self, rows: str, *layers: Any) -> Any:
         """Linear layers that read the same `rows`. Each row has its own scale, so none depends on the others."""
-        node, peaks = self.node, self._peaks[layers[0]]
-        damping = (peaks / peaks.median()).clamp(min=1).rsqrt()  # A few inputs are huge; the weights take half of that.
-        weights, steps = rounded(torch.cat([layer.weight for layer in layers]) / damping, LARGEST_WEIGHT)
-        rows = node("Mul", rows, damping)
+        node, sample = self.node, self._samples[layers[0]]
+        exact, bias = (torch.cat([getattr(layer, part) for layer in layers]) for part in ("weight", "bias"))
+        # A few inputs are huge. Their usual value goes into the bias unrounded, and the weights take some of the rest.
+        usual = sample.median(0).values
+        peaks = (sample - usual).abs().amax(0) + 1e-6
+        damping = (peaks / peaks.median()).clamp(min=1) ** -_WEIGHTS_SHARE
+        weights, steps = rounded(exact / damping, LARGEST_WEIGHT)
+        rows = node("Mul", node("Sub", rows, usual), damping)
         sizes = node("Div", node("ReduceMax", node("Abs", rows), axes=[1]), _LARGEST_INPUT)
         whole = node("QuantizeLinear", node("Div", rows, sizes), np.float32(1), _ZERO)
         product = node("MatMulIntegerToFloat", whole, weights.T, np.float32(1), steps[:, 0], _ZERO, domain=FUSED)
-        return node("Add", node("Mul", product, sizes), torch.cat([layer.bias for layer in layers]))
+        return node("Add", node("Mul", product, sizes), bias + exact @ usual)

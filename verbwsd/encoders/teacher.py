@@ -48,7 +48,7 @@ class Teacher(TrainedNetwork):
     @cached_property
     def identity(self) -> str:
         encoder = pretrained.identity(self._encoder, self._revision)
-        return f"teacher-1 {self.weights} {encoder}{' int8-2' if quantised.is_best() else ''}"
+        return f"teacher-1 {self.weights} {encoder}{' 8-bit' if quantised.is_best() else ''}"
 
     def vectors(self, places: Sequence[Place], cache: bool = True) -> Array:
         """It reads the verb's own sentence: neighbours help on the corpora that it learned from, but hurt elsewhere."""
