@@ -136,6 +136,9 @@ def ablation(size: float) -> None:
 def neural(size: float) -> None:
     """Eight of Senseval-2's verbs with `neural`, against the plain script with the same encoder."""
     train_and_evaluate("neural", size * NEURAL_SHARE)
+    show("tag --preset neural, one sentence", timed(cli("tag", "--preset", "neural", "--text", SENTENCE)))
+    text = brown_text(words := round(size * 10_000))
+    show(f"tag --preset neural, {words:,} words", timed(cli("tag", text, "--preset", "neural", "-o", "out.jsonl")))
 
 
 def semcor(size: float) -> None:

@@ -14,6 +14,7 @@ from verbwsd.storage import Array
 STRENGTHS = (2.0, 10.0, 50.0)  # the values of C that are tried
 _TUNING_INSTANCES = 6000
 _TASK_ROWS = 700
+_FEWEST_ROWS = 2500  # in all; fewer are done before workers would have started
 _OVERHEAD_ROWS = 20  # what a verb costs besides its rows
 
 
@@ -46,6 +47,8 @@ def train_classifiers(
         seed: Picks the verbs on which C is chosen.
         runtime: The workers.
     """
+    if sum(rows + _OVERHEAD_ROWS for rows, _ in shapes.values()) < _FEWEST_ROWS:
+        runtime = runtime.inline()
     verbs = sorted(shapes, key=lambda verb: (-shapes[verb][0], verb))
     held_out: dict[str, Array] = {}
     sample = [] if strength else _tuning_verbs(verbs, shapes, seed)

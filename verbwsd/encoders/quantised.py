@@ -8,7 +8,7 @@ import numpy as np
 
 from verbwsd.encoders import pretrained
 from verbwsd.encoders.onnx_session import open_session
-from verbwsd.parallel import batches, pools
+from verbwsd.parallel import Runtime, batches
 from verbwsd.storage import Array, Bundle, built_once, digest
 
 _BATCH_TOKENS = 128  # enough to pay for reading the weights from memory
@@ -48,9 +48,9 @@ class QuantisedEncoder:
             for batch in batches(by_length[length], _BATCH_TOKENS / length)
         ]
         found: dict[pretrained.Input, Array] = {}
-        with pools.threads(pretrained.threads()) as pool:
-            for task, result in [(task, pool.submit(self._pass, task)) for task in tasks]:
-                found.update(zip(task, result(), strict=True))
+        passes = Runtime(pretrained.threads()).map(self._pass, tasks, None, threads=True)
+        for task, states in zip(tasks, passes, strict=True):
+            found.update(zip(task, states, strict=True))
         return np.array([found[wanted] for wanted in inputs])
 
     def _pass(self, inputs: Sequence[pretrained.Input]) -> Array:

@@ -10,12 +10,14 @@ from verbwsd.features.registry import adopt, own_groups
 from verbwsd.features.table import FeatureTable
 from verbwsd.instances import Instance, Prediction
 from verbwsd.inventories.base import SenseInventory
-from verbwsd.inventories.own_senses import dictionaries_in
+from verbwsd.inventories.extended import parts_of
+from verbwsd.inventories.labels import Labels
 from verbwsd.model.scorers.classifiers import has_lost_parses
 from verbwsd.model.settings import Settings
 from verbwsd.model.training import fit
 from verbwsd.parallel import Runtime, without_collector
 from verbwsd.progress import track
+from verbwsd.sense_model.described import LEARNED
 
 _LABEL = "Training models"
 _OVERHEAD_ROWS = 200  # what a trial costs besides its rows
@@ -53,8 +55,9 @@ def run_trials(
     Half of a training is not parallel, so workers take whole trials. With a dictionary they do not, since each would
     run the network on it again.
     """
+    is_described = any(part.kind not in (*LEARNED, Labels.kind) for part in parts_of(inventory))
     is_worth_it = len(sizes) > 1 and sum(sizes) + _OVERHEAD_ROWS * len(sizes) >= _FEWEST_ROWS
-    if is_worth_it and max(sizes) <= _MOST_ROWS and not dictionaries_in(inventory):
+    if is_worth_it and max(sizes) <= _MOST_ROWS and not is_described:
         sent = ((trial, own_groups(trial.settings.groups)) for trial in trials)
         return runtime.map(partial(_run_in_worker, inventory, runtime.inline()), sent, _LABEL, total=len(sizes))
     return track(map(partial(_run, inventory, runtime), trials), _LABEL, len(sizes))
@@ -68,10 +71,10 @@ def _run_in_worker(inventory: SenseInventory, runtime: Runtime, sent: tuple[Tria
 
 
 def _run(inventory: SenseInventory, runtime: Runtime, trial: Trial) -> Outcome:
-    train = partial(
-        fit, inventory=inventory, estimate=False, may_lose_parses=any(map(has_lost_parses, trial.test_tables))
+    lost = any(map(has_lost_parses, trial.test_tables))
+    model = fit(
+        trial.train, trial.table, trial.settings, runtime, inventory=inventory, estimate=False, may_lose_parses=lost
     )
-    model = train(trial.train, trial.table, trial.settings, runtime)
     examinee = Examinee(model, trial.test)
     references = examinee.references() if trial.wants_references else []
     return Outcome(list(map(examinee.answers, trial.test_tables)), references)

@@ -37,7 +37,7 @@ class Runtime:
         self,
         function: Callable[[T], R],
         tasks: Iterable[T],
-        label: str,
+        label: str | None,
         *,
         threads: bool = False,
         total: int | None = None,
@@ -47,12 +47,13 @@ class Runtime:
         Args:
             function: What to do with one task. Unless it runs on threads, it and the tasks are pickled.
             tasks: Read ahead of the results, unless there is one job.
-            label: The title of the progress bar.
+            label: The title of the progress bar, or None for no bar.
             threads: The function is thread-safe and mostly releases the GIL, so threads can share one loaded model.
             total: The number of tasks, for the bar, if they have no length.
         """
         total = len(tasks) if isinstance(tasks, Sized) else total
-        return track(self._results(function, iter(tasks), threads), label, total)
+        results = self._results(function, iter(tasks), threads)
+        return track(results, label, total) if label else results
 
     def warm_up(self, module: str) -> None:
         """Have this machine's workers start and import `module`, while the caller gets their tasks ready."""
