@@ -45,6 +45,8 @@ USES = [Place("Her aunt runs a small hotel.", 9), Place("The children ran across
         ("We're gonna need a ladder.", "need"),
         ("The jury discussed the offer.", "discuss"),
         ("Opening hours and prices", ""),
+        ("Воно Сосеза", ""),
+        ("Sauté the leeks.", "saute"),
     ],
 )
 def test_the_student_finds_main_verbs(text, lemmas):

@@ -24,6 +24,11 @@ NEVER, IF_VERB, ALWAYS = range(3)  # when the graph gives a subword's vector
 _FIRST_VERB = int(Role.COPULA)  # An enum's members are slow to look up.
 
 
+def _may_be_verb(word: str) -> bool:
+    """It must end in a Latin letter. The network never saw other scripts, and guesses."""
+    return word[-1].isalpha() and word[-1] < "\u0250"
+
+
 class Student(TrainedNetwork):
     def __init__(self, folder: Path, manifest: Mapping[str, Any], arrays: Mapping[str, Array]) -> None:
         super().__init__(folder, manifest, arrays)
@@ -79,7 +84,7 @@ class Student(TrainedNetwork):
             ids, anchors = joined(part, self._opening)
             wanted = [NEVER] * len(ids)
             wanted[0] = ALWAYS  # The graph cannot run on no rows.
-            tokens = [token for token in own if words[token][-1].isalpha()] if target is None else [target]
+            tokens = [token for token in own if _may_be_verb(words[token])] if target is None else [target]
             for token in tokens:
                 wanted[anchors[token - read.start]] = IF_VERB if target is None else ALWAYS
             shapes = [0, *[word.shape for word in part for _ in word.ids]]
