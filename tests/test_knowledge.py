@@ -91,6 +91,6 @@ def test_sweep(tmp_path):
     assert (tmp_path / "sweep.html").read_text("utf-8").count("<img") == 6
 
 
-def test_labels_that_are_not_wordnets_are_refused_not_scored_as_wrong(examples):
-    with pytest.raises(verbwsd.VerbWSDError, match=r"verbs\.csv: .* no label names one: manage"):
-        verbwsd.knowledge(examples / "verbs.csv")
+def test_labels_that_are_not_wordnets_are_pointed_out(examples, caplog):
+    assert verbwsd.knowledge(examples / "verbs.csv").fine.recall == 0
+    assert "no label names a sense of WordNet, so every answer counts as wrong: manage" in caplog.text

@@ -4,7 +4,7 @@ from collections.abc import Sequence
 from dataclasses import replace
 from functools import partial
 
-from verbwsd.errors import InputError, preview
+from verbwsd.errors import preview
 from verbwsd.evaluation import Json
 from verbwsd.evaluation.held_out import assess
 from verbwsd.evaluation.scorecard import Scorecard
@@ -17,6 +17,7 @@ from verbwsd.lexicon.keys import is_sense_key
 from verbwsd.model.glosses import gloss_of
 from verbwsd.parallel import Runtime
 from verbwsd.parsing.parser import Parser
+from verbwsd.progress import log
 from verbwsd.syntax.selectors import SELECTORS
 
 _STEPS = (0.0, 0.2, 0.4, 0.6, 0.8, 1.0)
@@ -48,10 +49,7 @@ def with_wordnet_keys(corpus: Corpus) -> Corpus:
     }
     if not any(map(is_sense_key, keys.values())):
         labels = preview(list(dict.fromkeys(label for label, _ in keys)))
-        raise InputError(
-            f"{corpus.name}: the answers are WordNet's senses, but no label names one: {labels}. "
-            "To have them unscored, use --answers FILE"
-        )
+        log.warning("%s: no label names a sense of WordNet, so every answer counts as wrong: %s", corpus.name, labels)
     keyed = corpus.holding(
         replace(instance, senses=tuple(keys[label, instance.lemma] for label in instance.senses)) for instance in corpus
     )
