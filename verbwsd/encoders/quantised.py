@@ -2,12 +2,14 @@
 
 from collections import defaultdict
 from collections.abc import Callable, Sequence
+from importlib.util import find_spec
 from typing import Any
 
 import numpy as np
 
 from verbwsd.encoders import pretrained
 from verbwsd.encoders.onnx_session import open_session
+from verbwsd.errors import missing_extra
 from verbwsd.parallel import Runtime, batches
 from verbwsd.storage import Array, Bundle, built_once, digest
 
@@ -25,6 +27,8 @@ class QuantisedEncoder:
         from tokenizers import Tokenizer
 
         def build() -> Bundle:
+            if not find_spec("onnx"):
+                raise missing_extra("the teacher", "neural")
             from verbwsd.encoders.quantising import quantise
 
             return quantise(*load())
