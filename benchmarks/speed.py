@@ -186,12 +186,11 @@ def doors(size: float) -> None:
 def labelled_brown(count: int) -> None:
     """Write train.csv and test.csv, of `count` and half as many model-labelled verbs, and the text in brown.txt."""
     text = Path(brown_text(16 * count)).read_text("utf-8")
-    rows = [
-        (f"{verb.sentence // 100}", verb.lemma, verb.sense, mark(sentence.text, *map(sentence.position, span)))
-        for sentence, verbs, _ in verbwsd.tag_sentences(text)
-        for verb in verbs
-        if verb.sense and (span := (verb.start, verb.end))
-    ]
+    rows = []
+    for sentence, verbs, _ in verbwsd.tag_sentences(text):
+        for verb in filter(lambda verb: verb.sense, verbs):
+            marked = mark(sentence.text, sentence.position(verb.start), sentence.position(verb.end))
+            rows.append((verb.sentence // 100, verb.lemma, verb.sense, marked))
     for name, part in {"train.csv": rows[:count], "test.csv": rows[count : count + count // 2]}.items():
         with open(name, "w", encoding="utf-8", newline="") as file:
             csv.writer(file).writerows([("document", "lemma", "sense", "text"), *part])

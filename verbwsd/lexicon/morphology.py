@@ -86,7 +86,7 @@ def _regular_bases(word: str, pos: str) -> list[str]:
     if pos == "v" and word.endswith(("ed", "ing")):
         stem = bases[-1]
         bases += [stem[:-1]] if stem[-2:-1] == stem[-1:] else []
-        if _would_double(stem) and wordnet.senses(f"{stem}e", pos):
+        if _would_double(stem) and wordnet.is_lemma(f"{stem}e", pos):
             bases.remove(stem)
     # "be" is irregular throughout: "bed" and "bees" are not its forms.
     return [base for base in bases if len(base) > 1 and (base != "be" or word == "being")]
@@ -193,7 +193,7 @@ def is_form_of(word: str, lemma: str, pos: str = "v") -> bool:
     (True, True, False)
     """
     word = word.lower()
-    if word == lemma or lemma in (base_forms if wordnet.senses(lemma, pos) else _regular_bases)(word, pos):
+    if word == lemma or lemma in (base_forms if wordnet.is_lemma(lemma, pos) else _regular_bases)(word, pos):
         return True
     return pos == "v" and word[:1] == lemma[:1] and verb_lemma(word) == lemma
 

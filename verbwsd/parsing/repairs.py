@@ -14,7 +14,7 @@ def repaired(analysis: Analysis) -> Analysis:
         noun = token - 1
         if relations[noun] == "compound" and relations[token] == "dobj" and heads[noun] == token:
             word = analysis.words[token]
-            if wordnet.senses(word, "a") and not wordnet.senses(word, "n"):
+            if wordnet.is_lemma(word, "a") and not wordnet.is_lemma(word, "n"):
                 heads[:noun] = [noun if head == token else head for head in heads[:noun]]
                 heads[noun], relations[noun] = heads[token], "dobj"
                 relations[token], analysis.tags[token] = "oprd", "JJ"

@@ -155,8 +155,7 @@ def _training_sets(data: LabelledData, names: Sequence[str]) -> Iterator["Traini
     settings = data.settings
     is_copied = np.random.default_rng(settings.seed).random(len(data.table)) < settings.dropout
     for verbs in batches(map(data.verbs.__getitem__, names), _ROWS_AT_ONCE, lambda verb: len(verb.rows)):
-        places = [np.append(np.arange(len(verb.rows)), np.flatnonzero(is_copied[verb.rows])) for verb in verbs]
-        pairs = list(zip(verbs, places, strict=True))
+        pairs = [(verb, np.append(np.arange(len(verb.rows)), np.flatnonzero(is_copied[verb.rows]))) for verb in verbs]
         table = data.table.take(np.concatenate([verb.rows[own] for verb, own in pairs]))
         if settings.dropout:
             table = without_parse(table, np.concatenate([np.arange(len(own)) >= len(verb.rows) for verb, own in pairs]))
